@@ -1,0 +1,14 @@
+// Package reference is the CPU oracle that vkblas is checked against: one
+// obvious loop per routine, sharing no arithmetic with the GPU code.
+//
+// Routines take the arguments of the plain BLAS form, in its order. Matrices
+// are column-major. With a negative increment the slice still starts at the
+// lowest address, and element i of n lies at (n-1-i)*|inc|. Nothing is
+// validated: a slice that is too short panics.
+//
+// Sums ([Dot], [Asum], [Nrm2], [Gemv]) and [Rotg] carry more than 100 bits and
+// an unlimited exponent, and return a [Wide] to measure errors against. All
+// other routines give the exact bits to expect: each operation is rounded
+// once, to nearest even, on every CPU. For 16-bit types, widen the operands to
+// float32 and round the result once.
+package reference
