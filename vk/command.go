@@ -1,0 +1,107 @@
+package vk
+
+import "unsafe"
+
+// Command is one step of device work. By default it starts only when every
+// earlier command has finished, and sees all that they wrote.
+type Command struct {
+	// Concurrent lets the command overlap those before it, back to the last
+	// one that is not concurrent. They must not touch what it writes, nor write what it reads.
+	Concurrent bool
+	// Cost estimates the running time, in bytes of memory traffic.
+	Cost int
+
+	kind     commandKind
+	pipeline Pipeline
+	groups   [2]uint32
+	push     [PushBytes]byte
+	src, dst Region
+	recorded uintptr
+}
+
+type commandKind uint8
+
+const (
+	dispatchCommand commandKind = iota
+	copyCommand
+	zeroCommand
+	executeCommand
+)
+
+// Dispatch runs x by y workgroups, each at most MaxGroups.
+func Dispatch(p Pipeline, arguments *[PushBytes]byte, x, y, cost int) Command {
+	return Command{kind: dispatchCommand, pipeline: p, push: *arguments, groups: [2]uint32{uint32(x), uint32(y)}, Cost: cost}
+}
+
+// Copy copies src, which is not empty, to the start of dst. They must not overlap.
+func Copy(dst, src Region) Command {
+	return Command{kind: copyCommand, src: src, dst: dst.Slice(0, src.size), Cost: 2 * src.size}
+}
+
+// Zero clears dst, whose offset and size are multiples of 4 and which is not empty.
+func Zero(dst Region) Command {
+	return Command{kind: zeroCommand, dst: dst, Cost: dst.size}
+}
+
+const (
+	workStages = pipelineStageComputeShaderBit | pipelineStageTransferBit
+	workWrites = accessShaderWriteBit | accessTransferWriteBit
+	workAccess = workWrites | accessShaderReadBit | accessTransferReadBit
+)
+
+var (
+	workBarrier = memoryBarrier{sType: structureTypeMemoryBarrier, srcAccessMask: workWrites, dstAccessMask: workAccess}
+	hostBarrier = memoryBarrier{sType: structureTypeMemoryBarrier, srcAccessMask: workWrites, dstAccessMask: accessHostReadBit}
+)
+
+func (l *logicalDevice) barrier(buffer uintptr, barrier *memoryBarrier, nextStages uintptr) {
+	l.fn.CmdPipelineBarrier.call(buffer, workStages, nextStages, 0, 1, uintptr(unsafe.Pointer(barrier)), 0, 0, 0, 0)
+}
+
+// encode writes commands into a command buffer. All ordering between commands
+// comes from here. A barrier also covers earlier submissions to the queue, so
+// the first command of a buffer needs nothing more.
+func (l *logicalDevice) encode(buffer uintptr, commands []Command) {
+	var bound Pipeline
+	for i := range commands {
+		c := &commands[i]
+		if !c.Concurrent {
+			l.barrier(buffer, &workBarrier, workStages)
+		}
+		switch c.kind {
+		case dispatchCommand:
+			if c.pipeline != bound {
+				bound = c.pipeline
+				l.fn.CmdBindPipeline.call(buffer, pipelineBindPointCompute, uintptr(bound.handle))
+			}
+			l.fn.CmdPushConstants.call(buffer, uintptr(l.layout), shaderStageComputeBit, 0, PushBytes, uintptr(unsafe.Pointer(&c.push)))
+			l.fn.CmdDispatch.call(buffer, uintptr(c.groups[0]), uintptr(c.groups[1]), 1)
+		case copyCommand:
+			region := bufferCopy{srcOffset: uint64(c.src.offset), dstOffset: uint64(c.dst.offset), size: uint64(c.src.size)}
+			l.fn.CmdCopyBuffer.call(buffer, uintptr(c.src.block.buffer), uintptr(c.dst.block.buffer), 1, uintptr(unsafe.Pointer(&region)))
+		case zeroCommand:
+			l.fn.CmdFillBuffer.call(buffer, uintptr(c.dst.block.buffer), uintptr(c.dst.offset), uintptr(c.dst.size), 0)
+		case executeCommand:
+			l.fn.CmdExecuteCommands.call(buffer, 1, uintptr(unsafe.Pointer(&c.recorded)))
+			bound = Pipeline{} // executing leaves the binding undefined
+		}
+	}
+}
+
+// oneSubmission returns how many of the commands fit in a submission, at least one, and their cost.
+func oneSubmission(commands []Command, maxCost int) (count, cost int) {
+	const maxCommands = 256
+	for count < min(len(commands), maxCommands) {
+		next := commands[count].cost()
+		if count > 0 && cost+next > maxCost {
+			break
+		}
+		count, cost = count+1, cost+next
+	}
+	return count, cost
+}
+
+// cost adds what even an empty command takes.
+func (c *Command) cost() int { return c.Cost + launchCost }
+
+const launchCost = 64 << 10

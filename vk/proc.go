@@ -1,0 +1,100 @@
+package vk
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// Interceptor stands between this package and the driver, to observe calls or
+// make them fail. It gets the call's name and raw arguments, and returns the
+// call's result: usually what forward, the real call, returns.
+type Interceptor func(call string, args []uintptr, forward func() uintptr) uintptr
+
+// proc is one Vulkan entry point.
+type proc struct {
+	name      string
+	address   uintptr
+	intercept Interceptor
+}
+
+// call invokes the entry point. A Go pointer must be converted to uintptr in
+// the call expression itself, and what it points to in turn must be pinned.
+//
+//go:uintptrescapes
+func (p *proc) call(args ...uintptr) uintptr {
+	if p.intercept != nil {
+		return p.intercept(p.name, args, func() uintptr { return p.forward(args) })
+	}
+	return p.forward(args)
+}
+
+func (p *proc) forward(args []uintptr) uintptr {
+	result, _, _ := purego.SyscallN(p.address, args...)
+	return result
+}
+
+// try is call for an entry point that returns a VkResult.
+//
+//go:uintptrescapes
+func (p *proc) try(args ...uintptr) error {
+	if result := Result(int32(p.call(args...))); result != Success {
+		return &CallError{Call: p.name, Result: result}
+	}
+	return nil
+}
+
+// bind fills a struct of proc fields, each named as its entry point without
+// "vk". Only an extension's entry point may be missing.
+func bind(table any, lookup *proc, owner uintptr, intercept Interceptor) error {
+	var missing []string
+	fields := reflect.ValueOf(table).Elem()
+	for i := range fields.NumField() {
+		name := "vk" + fields.Type().Field(i).Name
+		address := lookup.call(owner, uintptr(unsafe.Pointer(cString(name))))
+		if address == 0 && !strings.HasSuffix(name, "EXT") && !strings.HasSuffix(name, "KHR") {
+			missing = append(missing, name)
+		}
+		fields.Field(i).Set(reflect.ValueOf(proc{name, address, intercept}))
+	}
+	if missing != nil {
+		return fmt.Errorf("the Vulkan loader or driver is too old: it lacks %s", strings.Join(missing, ", "))
+	}
+	return nil
+}
+
+func cString(s string) *byte { return &append([]byte(s), 0)[0] }
+
+func goString(terminated []byte) string {
+	if end := slices.Index(terminated, 0); end >= 0 {
+		terminated = terminated[:end]
+	}
+	return string(terminated)
+}
+
+// pin keeps what p points to in place until pins is released, and returns p.
+func pin[T any](pins *runtime.Pinner, p *T) *T {
+	pins.Pin(p)
+	return p
+}
+
+// pinString returns a one-element array of C strings.
+func pinString(pins *runtime.Pinner, s string) **byte {
+	text := pin(pins, cString(s))
+	return pin(pins, &text)
+}
+
+// create calls an entry point of the shape (owner, info, allocator, &object).
+// The object is 0 on failure, when Vulkan leaves it undefined.
+func create[Info any](p *proc, owner uintptr, info *Info) (uint64, error) {
+	var object uint64
+	if err := p.try(owner, uintptr(unsafe.Pointer(info)), 0, uintptr(unsafe.Pointer(&object))); err != nil {
+		return 0, err
+	}
+	return object, nil
+}

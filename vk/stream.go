@@ -1,0 +1,245 @@
+package vk
+
+import (
+	"context"
+	"runtime"
+	"time"
+	"unsafe"
+)
+
+// Ticket counts the commands that a device has been given. It is done when that many have run.
+type Ticket uint64
+
+const (
+	// maxInFlight bounds the submissions with the driver. The rest of a long
+	// call stays here, where waiting for it can be given up and Close can drop it.
+	maxInFlight = 4
+	// Work is submitted unasked once this much has gathered.
+	gatherCommands = 64
+	gatherCost     = 32 << 20
+)
+
+// stream holds commands as plain data until they are submitted, so a
+// submission that fails for lack of memory loses nothing and can be tried again.
+type stream struct {
+	queue    uintptr
+	pool     uint64
+	timeline uint64 // its value is the ticket of the last finished submission
+	maxCost  int
+
+	pending     []Command
+	pendingCost int
+	// wanted is the ticket up to which someone has asked for submission.
+	enqueued, wanted, submitted, completed Ticket
+
+	inFlight []submission
+	idle     []uintptr // primary command buffers
+	deferred []deferredAction
+	pumping  bool
+}
+
+type submission struct {
+	buffer uintptr
+	ticket Ticket
+}
+
+type deferredAction struct {
+	ticket Ticket
+	run    func()
+}
+
+func (d *Device) openStream(maxCost int) (err error) {
+	s := &d.stream
+	s.maxCost = maxCost
+	var queue uintptr
+	d.fn.GetDeviceQueue.call(d.handle, uintptr(d.adapter.queueFamily), 0, uintptr(unsafe.Pointer(&queue)))
+	s.queue = queue
+	s.pool, err = create(&d.fn.CreateCommandPool, d.handle, &commandPoolCreateInfo{
+		sType:            structureTypeCommandPoolCreateInfo,
+		flags:            commandPoolCreateResetCommandBufferBit,
+		queueFamilyIndex: d.adapter.queueFamily,
+	})
+	if err != nil {
+		return err
+	}
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	s.timeline, err = create(&d.fn.CreateSemaphore, d.handle, &semaphoreCreateInfo{
+		sType: structureTypeSemaphoreCreateInfo,
+		pNext: unsafe.Pointer(pin(&pins, &semaphoreTypeCreateInfo{sType: structureTypeSemaphoreTypeCreateInfo, semaphoreType: semaphoreTypeTimeline})),
+	})
+	return err
+}
+
+func (d *Device) closeStream() {
+	// Nothing may be destroyed under running work. Only a lack of memory is worth
+	// another try: on a lost device the work counts as finished.
+	for range 100 {
+		if err := d.fn.DeviceWaitIdle.try(d.handle); err == nil || resultOf(err) == ErrorDeviceLost {
+			break
+		}
+		time.Sleep(waitSlice)
+	}
+	d.destroy(&d.fn.DestroyCommandPool, d.stream.pool)
+	d.destroy(&d.fn.DestroySemaphore, d.stream.timeline)
+}
+
+// Enqueue appends commands to the stream, all or none, and never waits for the
+// GPU. They start on Flush or Wait, or when enough work has gathered.
+func (d *Device) Enqueue(commands ...Command) (Ticket, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.failure != nil {
+		return 0, d.failure
+	}
+	s := &d.stream
+	s.pending = append(s.pending, commands...)
+	s.enqueued += Ticket(len(commands))
+	for i := range commands {
+		s.pendingCost += commands[i].cost()
+	}
+	if s.enqueued-s.wanted >= gatherCommands || s.pendingCost >= min(gatherCost, s.maxCost) {
+		s.wanted = s.enqueued
+		// The commands stay queued if this fails; the next Flush or Wait tries again and reports.
+		_ = d.advance()
+	}
+	return s.enqueued, d.failure
+}
+
+// Flush starts all enqueued work, and returns its ticket.
+func (d *Device) Flush() (Ticket, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stream.wanted = d.stream.enqueued
+	return d.stream.enqueued, d.advance()
+}
+
+// advance submits wanted work while there is room, and leaves the rest to pump.
+func (d *Device) advance() error {
+	s := &d.stream
+	if d.failure != nil || s.submitted >= s.wanted {
+		return d.failure
+	}
+	if len(s.inFlight) == maxInFlight {
+		done, err := d.poll()
+		if err != nil {
+			return d.note(err)
+		}
+		d.retire(done)
+	}
+	for s.submitted < s.wanted && len(s.inFlight) < maxInFlight {
+		if err := d.submit(); err != nil {
+			return d.note(err)
+		}
+	}
+	if s.submitted < s.wanted && !s.pumping {
+		s.pumping = true
+		go d.pump()
+	}
+	return nil
+}
+
+// pump feeds the device while wanted work is waiting for room.
+func (d *Device) pump() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	s := &d.stream
+	for s.submitted < s.wanted && len(s.inFlight) > 0 {
+		oldest := s.inFlight[0].ticket
+		d.mu.Unlock()
+		err := d.wait(context.Background(), oldest, false)
+		d.mu.Lock()
+		if err != nil {
+			break // the next Flush or Wait tries again and reports
+		}
+	}
+	s.pumping = false
+}
+
+// submitArguments is all that vkQueueSubmit reads, in one object to pin.
+type submitArguments struct {
+	info      submitInfo
+	timeline  timelineSemaphoreSubmitInfo
+	buffer    uintptr
+	semaphore uint64
+	value     uint64
+}
+
+// submit hands the driver the first pending commands. On failure the stream is as it was.
+func (d *Device) submit() error {
+	s := &d.stream
+	count, cost := oneSubmission(s.pending, s.maxCost)
+	var reused uintptr
+	if n := len(s.idle); n > 0 {
+		reused, s.idle = s.idle[n-1], s.idle[:n-1]
+	}
+	buffer, err := d.record(reused, commandBufferLevelPrimary, s.pending[:count])
+	if err != nil {
+		return err
+	}
+
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	ticket := s.submitted + Ticket(count)
+	a := pin(&pins, &submitArguments{buffer: buffer, semaphore: s.timeline, value: uint64(ticket)})
+	a.timeline = timelineSemaphoreSubmitInfo{sType: structureTypeTimelineSemaphoreSubmitInfo, signalSemaphoreValueCount: 1, pSignalSemaphoreValues: &a.value}
+	a.info = submitInfo{
+		sType: structureTypeSubmitInfo, pNext: unsafe.Pointer(&a.timeline),
+		commandBufferCount: 1, pCommandBuffers: &a.buffer,
+		signalSemaphoreCount: 1, pSignalSemaphores: &a.semaphore,
+	}
+	if err := d.fn.QueueSubmit.try(s.queue, 1, uintptr(unsafe.Pointer(&a.info)), 0); err != nil {
+		s.idle = append(s.idle, buffer)
+		return err
+	}
+
+	s.submitted, s.pendingCost = ticket, s.pendingCost-cost
+	s.inFlight = append(s.inFlight, submission{buffer, ticket})
+	if count == len(s.pending) {
+		s.pending = s.pending[:0]
+	} else {
+		s.pending = s.pending[count:]
+	}
+	return nil
+}
+
+// retire recycles what the submissions up to done were holding.
+func (d *Device) retire(done Ticket) {
+	s := &d.stream
+	s.completed = max(s.completed, done)
+	for len(s.inFlight) > 0 && s.inFlight[0].ticket <= done {
+		s.idle = append(s.idle, s.inFlight[0].buffer)
+		s.inFlight = s.inFlight[1:]
+	}
+	for len(s.deferred) > 0 && s.deferred[0].ticket <= done {
+		s.deferred[0].run()
+		s.deferred[0] = deferredAction{}
+		s.deferred = s.deferred[1:]
+		d.staging.wake()
+	}
+}
+
+// afterQueuedWork runs action, under d.mu, once all work enqueued so far is done.
+func (d *Device) afterQueuedWork(action func()) {
+	s := &d.stream
+	if s.completed == s.enqueued {
+		action()
+		return
+	}
+	s.deferred = append(s.deferred, deferredAction{s.enqueued, action})
+}
+
+// firstDeferred and lastDeferred are 0 if no action is waiting.
+func (s *stream) firstDeferred() Ticket {
+	if len(s.deferred) == 0 {
+		return 0
+	}
+	return s.deferred[0].ticket
+}
+
+func (s *stream) lastDeferred() Ticket {
+	if len(s.deferred) == 0 {
+		return 0
+	}
+	return s.deferred[len(s.deferred)-1].ticket
+}
