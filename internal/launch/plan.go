@@ -1,0 +1,132 @@
+package launch
+
+import (
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/spirv"
+	"github.com/vkblas/vkblas/vk"
+)
+
+// maxScratch is the workspace above which a batch is worked through in slabs.
+const maxScratch = 32 << 20
+
+// foldPartials is how many partial results one invocation merges, as in shaders/reduce.glsl.
+const foldPartials = 4
+
+// reductionPlan lays a reduction out over workgroups. A problem is what one
+// tree reduces: a vector, a column, or for gemv N a packet of rows.
+type reductionPlan struct {
+	first          pass
+	rowsPerProblem int
+	partialBytes   int
+	// indexed kernels are told where along the vector a dispatch starts.
+	indexed bool
+	// slab is how many problems go through the passes together, with scratch bytes each.
+	slab, scratch int
+}
+
+// pass is one level of dispatches. Its items are elements, or partial results for a fold.
+type pass struct {
+	order
+	fold     bool
+	length   int
+	perLeaf  int
+	itemCost int
+	// A workgroup merges leaves leaves of each of its problems, and a problem takes groups workgroups.
+	leaves, groups int
+	// abreast neighbouring invocations work on neighbouring problems, for data that lies that way.
+	abreast int
+}
+
+func (p *pass) problemsPerGroup() int { return vk.GroupSize / p.leaves }
+
+func (p *pass) spread(maxLeaves int) {
+	total := max(ceilDiv(p.length, p.lanes*p.perLeaf), 1) * p.lanes
+	p.leaves = min(powerOfTwo(total), maxLeaves)
+	p.groups = ceilDiv(total, p.leaves)
+}
+
+func foldPass(partials, partialBytes int) pass {
+	p := pass{order: order{lanes: 1}, fold: true, length: partials, perLeaf: foldPartials, itemCost: partialBytes, abreast: 1}
+	p.spread(vk.GroupSize)
+	return p
+}
+
+func (r *Reduction) plan(l *Launcher) reductionPlan {
+	plan := reductionPlan{
+		first:          r.firstPass(),
+		rowsPerProblem: 1,
+		partialBytes:   r.partialBytes(),
+		indexed:        r.Shader == spirv.Iamax || r.Shader == spirv.Argmax,
+	}
+	if r.Shader == spirv.GemvN {
+		plan.rowsPerProblem = packetBytes / r.Type.Size()
+	}
+	for p := plan.first; p.groups > 1; p = foldPass(p.groups, plan.partialBytes) {
+		plan.scratch += p.groups * plan.partialBytes
+	}
+
+	const resultCost = 64
+	perGroup := plan.first.problemsPerGroup()
+	slab := min(l.maxCost/(plan.first.length*plan.first.itemCost+resultCost), vk.MaxGroups*perGroup)
+	if plan.scratch > 0 {
+		slab = min(slab, maxScratch/plan.scratch, vk.MaxGroups)
+	}
+	plan.slab = min(max(slab/perGroup, 1)*perGroup, ceilDiv(r.Dims[1], plan.rowsPerProblem)*r.Dims[2])
+	return plan
+}
+
+func (r *Reduction) firstPass() pass {
+	size := r.Type.Size()
+	perPacket := packetBytes / size
+	packets := ceilDiv(r.Dims[0], perPacket)
+	p := pass{length: r.Dims[0], itemCost: traffic(size, r.X.Steps[0]), abreast: 1}
+	maxLeaves := vk.GroupSize
+	switch r.Shader {
+	case spirv.GemvN:
+		p.order, p.itemCost = rowOrder(r.Dims[0]), packetBytes
+		p.abreast = min(powerOfTwo(ceilDiv(r.Dims[1], perPacket)), 32)
+		perPacket = 1
+	case spirv.GemvT:
+		p.order = columnOrder(packets)
+		// Columns that share a workgroup share their loads of x.
+		maxLeaves /= min(powerOfTwo(r.Dims[1]), 8)
+	default:
+		p.order = vectorOrder(packets)
+		if r.Shader == spirv.Dot {
+			p.itemCost += traffic(size, r.Y.Steps[0])
+		}
+		if interleaved(&r.X) || interleaved(&r.Y) {
+			p.abreast = min(powerOfTwo(r.Dims[2]), max(128/size, 32))
+		}
+	}
+	p.perLeaf = p.tiles * tilePackets * perPacket
+	p.spread(maxLeaves / p.abreast)
+	return p
+}
+
+// interleaved reports whether the next batch is nearer in memory than the next element.
+func interleaved(o *Operand) bool {
+	return o.Steps[2] != 0 && abs(o.Steps[2]) < abs(o.Steps[0])
+}
+
+// partialBytes is the size of the shader's Acc struct.
+func (r *Reduction) partialBytes() int {
+	compute := r.Type.Compute()
+	if r.Widen {
+		compute = dtype.F64
+	}
+	switch r.Shader {
+	case spirv.Nrm2:
+		return 3 * compute.Real().Size()
+	case spirv.Asum:
+		return 2 * compute.Real().Size()
+	case spirv.Amax:
+		return compute.Real().Size()
+	case spirv.Iamax, spirv.Argmax:
+		return 8 + 2*compute.Real().Size()
+	case spirv.GemvN:
+		return 2 * compute.Size() * packetBytes / r.Type.Size()
+	default:
+		return 2 * compute.Size()
+	}
+}

@@ -1,0 +1,161 @@
+package launch
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/spirv"
+	"github.com/vkblas/vkblas/vk"
+)
+
+// Reduction folds the first dimension of a block of length, rows and batches.
+// Only gemv has more than one row, or a length of 0.
+type Reduction struct {
+	Shader *spirv.Shader
+	Type   dtype.Type
+	// Widen sums f32 in f64.
+	Widen bool
+	Dims  [3]int
+	// X and Y are the inputs, both tables or neither. Argmax has its second result in Y.
+	X, Y, Out Operand
+	Scalars   [2]Scalar
+	Flags     Flags
+}
+
+// reductionArguments is the push constant block of shaders/reduce.glsl.
+type reductionArguments struct {
+	scalars                [2][16]byte
+	x, y, out              reductionOperand
+	length, problems, rows uint32
+	rowsMagic              uint32
+	// The base-2 logarithms of lanes, leaves and abreast; then tiles.
+	shape [4]uint8
+	flags Flags
+}
+
+type reductionOperand struct {
+	start
+	step int64
+}
+
+// Workspace implements Job.
+func (r *Reduction) Workspace(l *Launcher) int {
+	plan := r.plan(l)
+	if plan.scratch == 0 {
+		return 0
+	}
+	return plan.slab*plan.scratch + packetBytes // room to align the start
+}
+
+// Append implements Job.
+func (r *Reduction) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]vk.Command, error) {
+	variant := Variant{Shader: r.Shader, Type: r.Type.String(), Packed: r.packable(), Guard: l.Guards(r.Type)}
+	if r.Widen {
+		variant.Type += "wide"
+	}
+	pipeline, err := l.pipeline(variant)
+	if err != nil {
+		return nil, err
+	}
+	plan := r.plan(l)
+	workspace += -workspace % packetBytes
+	first := len(commands)
+	problems := [3]int{1, ceilDiv(r.Dims[1], plan.rowsPerProblem), r.Dims[2]}
+	for origin, size := range Boxes(problems, problems, plan.slab) {
+		origin[1] *= plan.rowsPerProblem
+		s := slab{Reduction: r, plan: &plan, launcher: l, pipeline: pipeline, origin: origin, batch: size[2], perBatch: size[1]}
+		commands = s.append(commands, workspace)
+	}
+	if plan.scratch == 0 {
+		together(commands, first)
+	}
+	return commands, nil
+}
+
+func (r *Reduction) packable() bool {
+	size := r.Type.Size()
+	along := 0
+	if r.Shader == spirv.GemvN {
+		along = 1
+	}
+	packed := func(o *Operand) bool {
+		return (o.Steps[along] == size || r.Dims[along] == 1) && o.alignedAlong(along)
+	}
+	readsY := r.Shader == spirv.Dot || r.Shader == spirv.GemvT
+	return r.Dims[along]*size%packetBytes == 0 && packed(&r.X) && (!readsY || packed(&r.Y))
+}
+
+// slab is the problems that share one round of passes, and so the workspace.
+type slab struct {
+	*Reduction
+	plan     *reductionPlan
+	launcher *Launcher
+	pipeline vk.Pipeline
+	origin   [3]int
+	// There are perBatch problems in each of batch batches.
+	perBatch, batch int
+}
+
+func (s *slab) append(commands []vk.Command, workspace uint64) []vk.Command {
+	x, y := s.X.at(s.origin), s.Y.at(s.origin)
+	for p := s.plan.first; ; p = foldPass(p.groups, s.plan.partialBytes) {
+		if p.groups == 1 {
+			return s.appendPass(commands, &p, x, y, s.Out.at(s.origin))
+		}
+		// Partial results lie problem by problem, as if each problem were a batch.
+		pitch := p.groups * s.plan.partialBytes
+		partials := Operand{Base: workspace, Steps: [3]int{s.plan.partialBytes, 0, pitch}}
+		commands = s.appendPass(commands, &p, x, y, partials)
+		x, workspace = partials, workspace+uint64(pitch*s.perBatch*s.batch)
+	}
+}
+
+// appendPass adds one level of the tree, cut along the length where that is too much for one dispatch.
+func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []vk.Command {
+	l, problems := s.launcher, s.perBatch*s.batch
+	a := reductionArguments{
+		problems:  uint32(problems),
+		rows:      uint32(min(s.perBatch*s.plan.rowsPerProblem, s.Dims[1]-s.origin[1])),
+		rowsMagic: magic(s.perBatch),
+		shape:     [4]uint8{uint8(log2(p.lanes)), uint8(log2(p.leaves)), uint8(log2(p.abreast)), uint8(p.tiles)},
+		flags: s.Flags | scalarFlags(&s.Scalars) | bit(x.Table, flagTables) | bit(out.Table, flagOutputTable) |
+			bit(p.fold, flagFold) | bit(p.groups == 1, flagFinal) | bit(p.abreast > 1, flagSwappedGrid),
+	}
+	for i := range s.Scalars {
+		a.scalars[i] = s.Scalars[i].words(s.Type, 0, s.origin[2])
+	}
+	// gemv's matrix is contiguous down a column; its one step is the leading dimension.
+	xStep, outStep := x.Steps[0], out.Steps[0]
+	if s.Shader == spirv.GemvT && !p.fold {
+		xStep = x.Steps[1]
+	}
+	if p.groups == 1 {
+		outStep = out.Steps[1]
+	}
+
+	// A piece is whole workgroups and whole segments, and its byte offsets fit 32 bits.
+	unit := max(p.lanes/p.leaves, 1)
+	perGroup := p.leaves * p.perLeaf
+	piece := min(l.maxCost/(problems*perGroup*p.itemCost), vk.MaxGroups, math.MaxInt32/packetBytes/perGroup)
+	piece = max(piece/unit, 1) * unit
+	first := len(commands)
+	for group := 0; group < p.groups; group += piece {
+		at := group * perGroup
+		groups, length := min(piece, p.groups-group), min(piece*perGroup, p.length-at)
+		xAt, yAt, outAt := x.at([3]int{at}), y.at([3]int{at}), out.at([3]int{group})
+		a.x = reductionOperand{l.start(&xAt), int64(xStep)}
+		a.y = reductionOperand{l.start(&yAt), int64(y.Steps[0])}
+		a.out = reductionOperand{l.start(&outAt), int64(outStep)}
+		a.length = uint32(length)
+		if s.plan.indexed {
+			binary.LittleEndian.PutUint64(a.scalars[0][:], uint64(at))
+		}
+		gridX, gridY := groups, ceilDiv(problems, p.problemsPerGroup())
+		if p.abreast > 1 {
+			gridX, gridY = gridY, gridX
+		}
+		commands = append(commands, dispatch(s.pipeline, &a, gridX, gridY, problems*length*p.itemCost))
+	}
+	return together(commands, first)
+}
