@@ -1,0 +1,36 @@
+# ARGS passes flags or names to a target's program: make check ARGS="--level full".
+.DEFAULT_GOAL := help
+.PHONY: help check test shaders isa lint
+
+REQUIRE := scripts/require.sh
+LINT_VERSION := 2.15.0
+GOLANGCI_LINT ?= build/tools/$(LINT_VERSION)/golangci-lint
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+check: ## Build vkblas-check and validate this machine's best device
+	@$(REQUIRE) loader driver
+	CGO_ENABLED=0 go build -o build/vkblas-check ./cmd/vkblas-check
+	build/vkblas-check $(ARGS)
+
+test: ## Run every test under the Vulkan validation layer
+	@$(REQUIRE) loader driver layer headers gcc g++ gfortran pkg-config python3
+	VKBLAS_VALIDATION=core go test -count=1 -timeout 30m -tags toolchain $(ARGS) ./...
+
+shaders: ## Rebuild spirv/modules from shaders/ (ARGS="dot nrm2" rebuilds only those)
+	@$(REQUIRE) glslangValidator spirv-opt
+	go run ./internal/shadergen $(ARGS)
+
+isa: ## Check the code that RADV generates for AMD GPUs; needs no card
+	@$(REQUIRE) loader radv layer
+	go run ./internal/isa $(ARGS)
+
+lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint
+	go vet -tags toolchain ./...
+	$(GOLANGCI_LINT) run ./...
+
+build/tools/%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
+
+-include cmd/libvkblas/lib.mk
