@@ -15,7 +15,7 @@ type Device struct {
 	mu sync.Mutex
 	// failure is ErrClosed or a device loss; every later call returns it.
 	failure error
-	closed  bool
+	closing sync.Once
 	// users counts the waits and leases that Close must let finish.
 	users     sync.WaitGroup
 	pipelines []uint64
@@ -85,15 +85,13 @@ func (d *Device) fail(err error) {
 
 // Close drops the work that has not started, waits for the rest, and releases
 // the device with all its memory. Waits in other goroutines return ErrClosed.
-func (d *Device) Close() {
+// Every call, a concurrent one too, returns only once the device is released.
+func (d *Device) Close() { d.closing.Do(d.release) }
+
+func (d *Device) release() {
 	d.mu.Lock()
-	again := d.closed
-	d.closed = true
 	d.fail(ErrClosed)
 	d.mu.Unlock()
-	if again {
-		return
-	}
 	d.users.Wait()
 
 	d.mu.Lock()

@@ -41,7 +41,7 @@ func (m FloatModes) executionModes() (modes []uint32) {
 // withFloatModes adds execution modes for the float widths that a module uses.
 // Asking for a mode that the device lacks is invalid, so they cannot be compiled in.
 func withFloatModes(spirv []byte, f32, f64 FloatModes) ([]uint32, error) {
-	words := make([]uint32, len(spirv)/4)
+	words := make([]uint32, (len(spirv)+3)/4)
 	if _, err := binary.Decode(spirv, binary.LittleEndian, words); err != nil || len(words) < spirvHeaderWords || words[0] != spirvMagic {
 		return nil, errBadModule
 	}

@@ -44,6 +44,8 @@ type heap struct {
 	free      freeList
 	// spare is one empty block, kept so that a loop of Alloc and Free stays out of the driver.
 	spare *block
+	// released is the ticket after which the blocks given up so far are gone.
+	released Ticket
 }
 
 func newHeap() heap { return heap{blocks: map[*block]struct{}{}, free: newFreeList()} }
@@ -90,12 +92,12 @@ func (d *Device) tryAlloc(size int) (Region, Ticket, error) {
 		b, err := d.grow(need)
 		if err != nil {
 			d.releaseSpare()
-			if d.stream.lastDeferred() == 0 && errors.Is(err, ErrOutOfMemory) {
+			if d.releasing() == 0 && errors.Is(err, ErrOutOfMemory) {
 				b, err = d.newBlock(need, deviceMemory)
 			}
 		}
 		if err != nil {
-			return Region{}, d.stream.lastDeferred(),
+			return Region{}, d.releasing(),
 				fmt.Errorf("%d bytes asked with %d of %d in use: %w", size, h.allocated, d.adapter.Memory, err)
 		}
 		region, b.inUse = Region{b, 0, need}, need
@@ -146,6 +148,15 @@ func (d *Device) releaseSpare() {
 	if b := d.heap.spare; b != nil {
 		d.heap.spare = nil
 		d.heap.free.withdraw(b)
+		d.heap.released = d.stream.enqueued
 		d.afterQueuedWork(func() { d.destroyBlock(b) })
 	}
+}
+
+// releasing is the ticket that freed blocks are waiting for, or 0 if none is.
+func (d *Device) releasing() Ticket {
+	if d.heap.released <= d.stream.completed {
+		return 0
+	}
+	return d.heap.released
 }

@@ -229,17 +229,10 @@ func (d *Device) afterQueuedWork(action func()) {
 	s.deferred = append(s.deferred, deferredAction{s.enqueued, action})
 }
 
-// firstDeferred and lastDeferred are 0 if no action is waiting.
+// firstDeferred is 0 if no action is waiting.
 func (s *stream) firstDeferred() Ticket {
 	if len(s.deferred) == 0 {
 		return 0
 	}
 	return s.deferred[0].ticket
-}
-
-func (s *stream) lastDeferred() Ticket {
-	if len(s.deferred) == 0 {
-		return 0
-	}
-	return s.deferred[len(s.deferred)-1].ticket
 }

@@ -81,7 +81,8 @@ func (d *Device) step(ticket, done Ticket, lookErr error) (next Ticket, err erro
 	if ticket <= s.completed {
 		return 0, d.failure
 	}
-	if err != nil {
+	// A failure to submit later work is not this waiter's, unless it lost the device.
+	if err != nil && (ticket > s.submitted || d.failure != nil) {
 		return 0, err
 	}
 	// With a backlog, wake at the oldest submission to refill its place.

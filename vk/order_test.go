@@ -1,0 +1,119 @@
+package vk
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// Lavapipe gives right results without barriers, so these tests read what the driver was told.
+
+// trace makes the rig note what each submission holds, with recorded buffers spelled out.
+// "|" is a barrier between any two commands, and "host" one that lets the host read their writes.
+func (r *rig) trace() *[]string {
+	var submissions []string
+	buffers := map[uintptr][]string{}
+	r.all = func(call string, args []uintptr, forward func() uintptr) uintptr {
+		note := func(words ...string) { buffers[args[0]] = append(buffers[args[0]], words...) }
+		switch call {
+		case "vkBeginCommandBuffer":
+			buffers[args[0]] = nil
+		case "vkCmdBindPipeline", "vkCmdDispatch", "vkCmdCopyBuffer", "vkCmdFillBuffer":
+			note(strings.ToLower(call[len("vkCmd"):][:4]))
+		case "vkCmdPipelineBarrier":
+			note(barrierName(args))
+		case "vkCmdExecuteCommands":
+			note(buffers[*argument[uintptr](args, 2)]...)
+		case "vkQueueSubmit":
+			submissions = append(submissions, strings.Join(buffers[*argument[submitInfo](args, 2).pCommandBuffers], " "))
+		}
+		return forward()
+	}
+	return &submissions
+}
+
+func barrierName(args []uintptr) string {
+	const (
+		stages = pipelineStageComputeShaderBit | pipelineStageTransferBit
+		reads  = accessShaderReadBit | accessTransferReadBit
+		writes = accessShaderWriteBit | accessTransferWriteBit
+	)
+	before, after, count, barrier := args[1], args[2], args[4], argument[memoryBarrier](args, 5)
+	switch {
+	case count != 1 || before != stages || barrier.srcAccessMask != writes:
+		return "weak"
+	case after == stages && barrier.dstAccessMask == reads|writes:
+		return "|"
+	case after == pipelineStageHostBit && barrier.dstAccessMask == accessHostReadBit:
+		return "host"
+	default:
+		return "weak"
+	}
+}
+
+func TestBarriersOrderCommandsWithinAndAcrossSubmissions(t *testing.T) {
+	r := newRig(t, 0)
+	a, b, submissions := r.alloc(affineBytes), r.alloc(affineBytes), r.trace()
+	beside := affine(r.pipeline, b, 2, 1, 1)
+	beside.Concurrent = true
+	r.run(Zero(a), Copy(b, a), affine(r.pipeline, a, 1, 1, 1), beside)
+	r.run(affine(r.pipeline, b, 1, 1, 1))
+	assert.EqualValues(t, 2*affineFactor+1, r.lastWord(b))
+	assert.Equal(t, []string{"| fill | copy | bind disp disp host", "| bind disp host", "| copy host"}, *submissions)
+}
+
+func TestBarriersOrderReplays(t *testing.T) {
+	r := newRig(t, 0)
+	a, submissions := r.alloc(affineBytes), r.trace()
+	direct := []Command{affine(r.pipeline, a, 1, 1, 1)}
+	sequence, err := r.NewSequence([]Command{Zero(a), direct[0]})
+	require.NoError(t, err)
+	r.run(slices.Concat(direct, sequence.Commands(), sequence.Commands(), direct)...)
+	assert.Equal(t, []string{"| bind disp | fill | bind disp | fill | bind disp | bind disp host"}, *submissions)
+}
+
+func TestSubmissionsAreBounded(t *testing.T) {
+	const perSubmission, total = 10, 95
+	for _, recorded := range []bool{false, true} {
+		r := newRig(t, perSubmission*(launchCost+2*affineBytes))
+		data := r.zeros()
+		r.run()
+		submissions := r.trace()
+		commands, want := r.chain(data, 0, total)
+		if recorded {
+			sequence, err := r.NewSequence(commands)
+			require.NoError(t, err)
+			commands = sequence.Commands()
+		}
+		r.run(commands...)
+		require.Len(t, *submissions, 10)
+		for _, submission := range *submissions {
+			assert.LessOrEqual(t, strings.Count(submission, "| disp")+strings.Count(submission, "| bind disp"), perSubmission)
+			assert.True(t, strings.HasPrefix(submission, "| ") && strings.HasSuffix(submission, " host"), submission)
+		}
+		assert.Equal(t, want, r.lastWord(data))
+	}
+}
+
+func TestOneSubmission(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		costs []int
+		want  int
+	}{
+		{"all fit", []int{1, 2, 3}, 3},
+		{"the third does not", []int{400 << 20, 400 << 20, 400 << 20}, 2},
+		{"one too large goes alone", []int{2 << 30, 1}, 1},
+		{"free commands are limited too", make([]int, 1000), 256},
+	} {
+		commands := make([]Command, len(c.costs))
+		for i, cost := range c.costs {
+			commands[i].Cost = cost
+		}
+		count, _ := oneSubmission(commands, 1<<30)
+		assert.Equal(t, c.want, count, c.name)
+	}
+}
