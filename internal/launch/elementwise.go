@@ -2,7 +2,6 @@ package launch
 
 import (
 	"math"
-	"slices"
 
 	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/spirv"
@@ -136,16 +135,23 @@ func (e *Elementwise) scalarsVaryAlong(d int) bool {
 }
 
 func (e *Elementwise) packable() (broadcast uint32, ok bool) {
+	var unused uint32
 	for i := range e.Operands {
 		switch o := &e.Operands[i]; {
 		case o.Base == 0:
+			unused |= 1 << i
 		case o.Steps[0] == 0:
 			broadcast |= 1 << i
 		case o.Steps[0] != e.Type.Size() || !o.alignedAlong(0):
 			return 0, false
 		}
 	}
-	return broadcast, slices.Contains(e.Shader.Broadcasts, broadcast) && !e.scalarsVaryAlong(0)
+	for _, offered := range e.Shader.Broadcasts {
+		if offered&^unused == broadcast {
+			return offered, !e.scalarsVaryAlong(0)
+		}
+	}
+	return 0, false
 }
 
 // appendRows covers, in every row, count units of perUnit elements from element first on.

@@ -1,0 +1,120 @@
+package core
+
+import (
+	"github.com/vkblas/vkblas/vk"
+)
+
+// smallStage is the most that kernels read and write straight in mapped memory.
+const smallStage = 128 << 10
+
+// stage stands in on the device for a call's host operands, each packed.
+type stage struct {
+	operands []stagedOperand
+	// Either a lease or a buffer holds them.
+	lease  vk.Lease
+	leased bool
+	buffer Span
+}
+
+type stagedOperand struct {
+	runs
+	index, at int
+	in, out   bool
+}
+
+// open copies the host operands in, and points the placement at the copies.
+func (s *stage) open(h *Handle, p *placement) (err error) {
+	size := s.collect(p)
+	if size == 0 {
+		return nil
+	}
+	var base uint64
+	if size <= smallStage {
+		if s.lease, err = h.device.Lease(h.ctx, size); err != nil {
+			return err
+		}
+		s.leased, base = true, s.lease.Address()
+	} else {
+		if s.buffer, err = h.device.allocate(h.ctx, size); err != nil {
+			return because(err, "room for host results")
+		}
+		base = s.buffer.Address()
+	}
+	for i := range s.operands {
+		o := &s.operands[i]
+		placed := &p.operands[o.index]
+		placed.Base, placed.Offset = base+uint64(o.at), 0
+		if placed.Steps[2] < 0 {
+			placed.Offset, placed.Steps[2] = (o.count-1)*o.width, -o.width
+		} else if o.count > 1 {
+			placed.Steps[2] = o.width
+		}
+		if err := s.fill(h, o); err != nil {
+			s.close(0)
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *stage) collect(p *placement) (size int) {
+	for i := range p.Routine.Operands {
+		spec, o := &p.Routine.Operands[i], &p.Operands[i]
+		if o.Host == nil || spec.byValue {
+			continue
+		}
+		width := p.layouts[i].Dims[0] * o.Type.Size()
+		s.operands = append(s.operands, stagedOperand{
+			runs:  runs{host: o.Host, width: width, count: p.Batch, devicePitch: width, hostPitch: abs(p.operands[i].Steps[2])},
+			index: i, at: size, in: spec.Access&Read != 0 || spec.partial, out: spec.Access&Write != 0,
+		})
+		const alignment = 16
+		size += (width*p.Batch + alignment - 1) &^ (alignment - 1)
+	}
+	return size
+}
+
+func (s *stage) fill(h *Handle, o *stagedOperand) error {
+	if !s.leased {
+		o.span = s.buffer.Slice(o.at, s.buffer.size, 1)
+	}
+	switch {
+	case !o.in:
+		return nil
+	case s.leased:
+		o.pack(s.lease.Bytes()[o.at:])
+		return nil
+	default:
+		return h.device.upload(h.ctx, "a host operand", o.runs)
+	}
+}
+
+// deliver waits for the call and copies its outputs to the host.
+func (s *stage) deliver(h *Handle, ticket vk.Ticket) error {
+	if len(s.operands) == 0 {
+		return nil
+	}
+	if err := h.device.Wait(h.ctx, ticket); err != nil {
+		return err
+	}
+	for i := range s.operands {
+		switch o := &s.operands[i]; {
+		case !o.out:
+		case s.leased:
+			o.unpack(s.lease.Bytes()[o.at:])
+		default:
+			if err := h.device.download(h.ctx, "a host result", o.runs); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// close releases the memory once the work up to ticket is done.
+func (s *stage) close(ticket vk.Ticket) {
+	if s.leased {
+		s.lease.Release(ticket)
+	}
+	s.buffer.discard()
+}
