@@ -68,6 +68,7 @@ func TestDivOrZero(t *testing.T) {
 		assert.Equal(t, complex64(3+4i), q[0])
 	}
 	assert.Equal(t, complex(0x1p1023, 0x1p23), complexQuotient(complex(0x1p1023, 0x1p23), 1))
+	assert.Zero(t, complexQuotient(0, 3+4i))
 }
 
 func TestDgmm(t *testing.T) {
@@ -149,4 +150,11 @@ func TestRotmg(t *testing.T) {
 		assert.Equal(t, c.out, []float64{d1, d2, x1}, "%v", c.in)
 		assert.Equal(t, c.param, param, "%v", c.in)
 	}
+}
+
+func TestRotmgGivesUpWhenItsDivisorIsNotPositive(t *testing.T) {
+	// y1/x1 overflows and p2/p1 is -2^-147, so u = 1 - Inf.
+	param := make([]float32, 5)
+	d1, d2, x1 := Rotmg[float32](0x1p127, -0x1p-149, 0x1p-2, 0x1p127, param)
+	assert.Equal(t, []float32{0, 0, 0, -1, 0, 0, 0, 0}, append([]float32{d1, d2, x1}, param...))
 }

@@ -135,3 +135,9 @@ func TestSearches(t *testing.T) {
 	assert.Equal(t, 7.0, Amax(2, []complex64{6, 3 - 4i}, 1))
 	assert.True(t, math.IsNaN(Amax(3, []float64{inf, nan, 1}, 1)))
 }
+
+func TestExponent(t *testing.T) {
+	for x, want := range map[float64]int{1: 0, -7.9: 2, 8: 3, 0x1p-1074: -1074, 0: math.MinInt, inf: math.MinInt} {
+		assert.Equal(t, want, NewWide(x).Exponent(), x)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -101,18 +102,17 @@ func TestCloseWakesBorrowersAndWaitsForHolders(t *testing.T) {
 	r := newRig(t, 0)
 	leases := r.drain(maxSmallLease)
 	waiter := background(r.borrowAndReturn)
-	closeAndCheck := func() error {
+	var closers sync.WaitGroup
+	closeAndCheck := func() {
 		r.Close()
 		assert.Zero(t, r.alive("Device"), "each Close returns after the release")
-		return nil
 	}
-	first := background(closeAndCheck)
+	closers.Go(closeAndCheck)
 	assert.ErrorIs(t, <-waiter, ErrClosed)
-	second := background(closeAndCheck)
+	closers.Go(closeAndCheck)
 
 	_, _ = rand.Read(leases[0].Bytes())
 	assert.Zero(t, r.count("vkFreeMemory"))
 	releaseAll(leases, 0)
-	<-first
-	<-second
+	closers.Wait()
 }
