@@ -1,0 +1,105 @@
+package main
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/spirv"
+)
+
+const cleanAssembly = `BB0:
+	s_load_dwordx4 s[4:7], s[2:3], 0x0                          ; f4080101 fa000000
+	global_load_dwordx4 v[0:3], v0, s[2:3] offset:16            ; dc388010 00020000
+	v_mad_u64_u32 v[4:5], s[0:1], v1, v2, 0                     ; d5760004 02020501
+	v_mul_f32_e32 v1, v0, v1                                    ; 10020300
+	(then repeated 3 times)
+	s_endpgm                                                    ; bf810000
+`
+
+// SPIR-V instructions; the second operand is the result's id.
+var (
+	preciseProduct = []uint32{3<<16 | 71, 7, 42, 5<<16 | 133, 1, 7, 2, 3}
+	looseSum       = []uint32{5<<16 | 129, 1, 8, 7, 3}
+	quotient       = []uint32{5<<16 | 136, 1, 8, 7, 3}
+	root           = []uint32{6<<16 | 12, 1, 8, 4, 31, 7}
+	explicitFma    = []uint32{8<<16 | 12, 1, 8, 4, 50, 2, 3, 7}
+)
+
+// change is how a case differs from a clean packed kernel on navi21.
+type change struct {
+	statistics map[string]int
+	messages   int
+	// from is replaced by to in the assembly.
+	from, to string
+	spirv    []uint32
+	general  *spirv.Shader
+}
+
+func (c change) faults(t *testing.T) []string {
+	t.Helper()
+	statistics := map[string]int{"Spilled SGPRs": 0, "Spilled VGPRs": 0, "Scratch size": 0, "Subgroups per SIMD": 8}
+	maps.Copy(statistics, c.statistics)
+	maps.DeleteFunc(statistics, func(_ string, value int) bool { return value < 0 })
+	module, err := binary.Append(nil, binary.LittleEndian, slices.Concat(make([]uint32, headerWords), preciseProduct, c.spirv))
+	require.NoError(t, err)
+	variant := launch.Variant{Shader: c.general, Packed: c.general == nil}
+	k := families[3].newKernel(variant, module, compiled{statistics, strings.Replace(cleanAssembly, c.from, c.to, 1), c.messages})
+	return k.faults()
+}
+
+func TestEachCheckCanFail(t *testing.T) {
+	const product, load = "v_mul_f32_e32", "global_load_dwordx4"
+	for _, c := range []struct {
+		change
+		fault string
+	}{
+		{change{statistics: map[string]int{"Spilled SGPRs": 1}}, "Spilled SGPRs: 1"},
+		{change{statistics: map[string]int{"Spilled VGPRs": 2}}, "Spilled VGPRs: 2"},
+		{change{statistics: map[string]int{"Scratch size": 1024}}, "Scratch size: 1024"},
+		{change{statistics: map[string]int{"Scratch size": -1}}, `the driver does not report "Scratch size"`},
+		{change{statistics: map[string]int{"Subgroups per SIMD": 6}}, "3 waves per SIMD, fewer than 4"},
+		{change{messages: 2}, "2 messages from the validation layer"},
+		{change{from: "s_endpgm"}, "the driver gave no assembly"},
+		{change{from: load, to: "global_load_dwordx2"}, "no 128-bit load"},
+		{change{from: load, to: "global_load_dword", general: spirv.Dot}, "no 128-bit load"},
+		{change{from: product, to: "v_cvt_pkrtz_f16_f32"}, "v_cvt_pkrtz_f16_f32 rounds toward zero"},
+		{change{from: product, to: "v_cvt_pk_rtz_f16_f32_e32"}, "v_cvt_pk_rtz_f16_f32_e32 rounds toward zero"},
+		{change{from: product, to: "v_fma_f64"}, "v_fma_f64 is fused"},
+		{change{from: product, to: "v_fma_f32", spirv: quotient}, "v_fma_f32 is fused"},
+		{change{spirv: looseSum}, "1 float operations are not precise"},
+		{change{spirv: explicitFma}, "1 float operations are not precise"},
+	} {
+		assert.Equal(t, []string{c.fault}, c.faults(t))
+	}
+	for _, name := range []string{
+		"v_fma_f32", "v_fmac_f32_e32", "v_fmaak_f32", "v_fma_f16", "v_mad_f32", "v_madmk_f32", "v_mac_f32_e32", "v_mad_mix_f32",
+		"v_fma_mixlo_f16", "v_fma_legacy_f32", "v_pk_fma_f16", "v_pk_fmac_f16", "v_dot2c_f32_f16", "v_dual_fmac_f32",
+	} {
+		assert.Equal(t, []string{name + " is fused"}, change{from: product, to: name}.faults(t))
+	}
+}
+
+func TestWhatIsAllowed(t *testing.T) {
+	for name, c := range map[string]change{
+		"the clean kernel":               {},
+		"GFX8's wide load":               {from: "global_load_dwordx4", to: "flat_load_dwordx4"},
+		"GFX11's wide load":              {from: "global_load_dwordx4", to: "global_load_b128"},
+		"a strided elementwise kernel":   {from: "global_load_dwordx4", to: "global_load_dword", general: spirv.Axpy},
+		"the steps of an f64 division":   {from: "v_mul_f32_e32", to: "v_fma_f64", spirv: quotient},
+		"the steps of an f64 root":       {from: "v_mul_f32_e32", to: "v_fma_f64", spirv: root},
+		"an integer multiply and an add": {from: "v_mul_f32_e32", to: "v_mad_u32_u24"},
+	} {
+		assert.Empty(t, c.faults(t), name)
+	}
+}
+
+func TestRepeatedInstructionsAreCounted(t *testing.T) {
+	assert.Equal(t, code{"s_load_dwordx4": 1, "global_load_dwordx4": 1, "v_mad_u64_u32": 1, "v_mul_f32_e32": 4, "s_endpgm": 1}, parse(cleanAssembly))
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/vk"
+)
+
+// RADV takes its family once per process and aborts on a name that it does not
+// know, so each family is compiled by a child process.
+const childFlag = "child"
+
+var errNoNullDevice = errors.New("RADV's null device is not available")
+
+// build is a child's report. Device is empty if there is no null device.
+type build struct {
+	Device, Driver string
+	Kernels        []compiled
+}
+
+type compiled struct {
+	Statistics map[string]int
+	Assembly   string
+	// Messages counts what the validation layer said.
+	Messages int
+}
+
+// variants leaves out the guarded ones: RADV keeps subnormals, so it never runs them.
+func variants(filter *regexp.Regexp) []launch.Variant {
+	return slices.DeleteFunc(launch.Variants(false), func(v launch.Variant) bool { return !filter.MatchString(v.String()) })
+}
+
+func (f family) compile(filter *regexp.Regexp) (b build, err error) {
+	for _, name := range f.names {
+		var log bytes.Buffer
+		if b, err = runChild(name, filter, &log); err == nil {
+			_, _ = log.WriteTo(os.Stderr)
+			break
+		}
+		err = fmt.Errorf("%s: %w\n%s", name, err, &log)
+		if !strings.Contains(strings.ToLower(log.String()), "unknown family") {
+			break
+		}
+	}
+	return b, err
+}
+
+func runChild(name string, filter *regexp.Regexp, log *bytes.Buffer) (b build, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return b, err
+	}
+	manifests, _ := filepath.Glob("/usr/share/vulkan/icd.d/radeon_icd*.json")
+	if manifests == nil {
+		return b, errNoNullDevice
+	}
+	drivers := strings.Join(manifests, ":")
+	child := exec.CommandContext(context.Background(), self, "-"+childFlag, name, "-kernel", filter.String())
+	child.Env = append(os.Environ(), "RADV_FORCE_FAMILY="+name, "VK_ICD_FILENAMES="+drivers, "VK_DRIVER_FILES="+drivers)
+	child.Stderr = log
+	report, err := child.Output()
+	if err == nil {
+		err = json.Unmarshal(report, &b)
+	}
+	if err == nil && b.Device == "" {
+		err = errNoNullDevice
+	}
+	return b, err
+}
+
+func serveChild(name string, filter *regexp.Regexp) error {
+	b, err := compileAll(name, variants(filter))
+	if err != nil && !errors.Is(err, vk.ErrNoDriver) {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(b)
+}
+
+func compileAll(name string, list []launch.Variant) (build, error) {
+	instance, err := vk.NewInstance(vk.Options{Validation: vk.CoreValidation})
+	if err != nil {
+		return build{}, err
+	}
+	defer instance.Close()
+	adapters, err := instance.Adapters()
+	if err != nil || !strings.Contains(strings.ToLower(adapters[0].Name), name) {
+		return build{}, err
+	}
+	adapter := adapters[0]
+	inspector, err := adapter.NewInspector()
+	if err != nil {
+		return build{}, err
+	}
+	defer inspector.Close()
+
+	b, heard := build{Device: adapter.Name, Driver: adapter.Driver}, 0
+	for _, v := range list {
+		module, err := v.Shader.Module(v.Type)
+		if err != nil {
+			return build{}, err
+		}
+		report, err := inspector.Compile(module, v.Constants(adapter.SubgroupSize)...)
+		if err != nil {
+			return build{}, fmt.Errorf("%s: %w", v, err)
+		}
+		b.Kernels = append(b.Kernels, compiled{report.Statistics, report.Listings["Assembly"], vk.ValidationMessages() - heard})
+		heard = vk.ValidationMessages()
+	}
+	return b, nil
+}

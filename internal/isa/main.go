@@ -1,0 +1,118 @@
+// Isa compiles every kernel variant for five AMD GPU families on RADV's null
+// device, prints what each uses, and fails on code that would be slow or would
+// change a result's bits. It needs no card. Run it as `make isa`.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"text/tabwriter"
+)
+
+// family is one generation of AMD GPUs.
+type family struct {
+	// names are what Mesa's versions call it.
+	names []string
+	// waveUnit is how many of the driver's "subgroups per SIMD" make one wave of 64.
+	waveUnit int
+}
+
+var families = []family{
+	{[]string{"polaris10"}, 1},
+	{[]string{"vega10"}, 1},
+	{[]string{"navi10"}, 2},
+	{[]string{"navi21"}, 2},
+	{[]string{"gfx1100", "navi31"}, 2},
+}
+
+func main() {
+	familyName := flag.String("family", "", "check only this family, such as navi21")
+	pattern := flag.String("kernel", "", "check only the kernels that match this regular expression, such as ^dot/f32/")
+	dump := flag.Bool("dump", false, "print each kernel's assembly")
+	require := flag.Bool("require", false, "fail, rather than skip, if Mesa has no null device")
+	child := flag.String(childFlag, "", "internal: compile for the null device of this name, and print JSON")
+	flag.Parse()
+
+	filter, err := regexp.Compile(*pattern)
+	switch {
+	case err != nil:
+	case flag.NArg() > 0:
+		err = fmt.Errorf("unexpected argument %q: choose kernels with -kernel", flag.Arg(0))
+	case *child != "":
+		err = serveChild(*child, filter)
+	default:
+		err = run(*familyName, filter, *dump)
+	}
+	if errors.Is(err, errNoNullDevice) && !*require {
+		fmt.Println("Skipped:", err)
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "isa:", err)
+		os.Exit(1)
+	}
+}
+
+func run(familyName string, filter *regexp.Regexp, dump bool) error {
+	chosen := families
+	if familyName != "" {
+		i := slices.IndexFunc(families, func(f family) bool { return slices.Contains(f.names, familyName) })
+		if i < 0 {
+			return fmt.Errorf("unknown family %q: want polaris10, vega10, navi10, navi21 or gfx1100", familyName)
+		}
+		chosen = families[i : i+1]
+	}
+	if len(variants(filter)) == 0 {
+		return fmt.Errorf("no kernel matches %q", filter)
+	}
+
+	builds, failures := make([]build, len(chosen)), make([]error, len(chosen))
+	var running sync.WaitGroup
+	for i, f := range chosen {
+		running.Go(func() { builds[i], failures[i] = f.compile(filter) })
+	}
+	running.Wait()
+
+	var faults []string
+	for i, f := range chosen {
+		if failures[i] != nil {
+			return failures[i]
+		}
+		kernels, err := f.analyse(builds[i], variants(filter))
+		if err != nil {
+			return err
+		}
+		fmt.Printf("\n%s, %s\n", builds[i].Device, builds[i].Driver)
+		printKernels(os.Stdout, kernels, dump)
+		for _, k := range kernels {
+			for _, fault := range k.faults() {
+				faults = append(faults, fmt.Sprintf("%s %s: %s", f.names[0], k.variant, fault))
+			}
+		}
+	}
+	if faults != nil {
+		return fmt.Errorf("%d faults:\n%s", len(faults), strings.Join(faults, "\n"))
+	}
+	fmt.Printf("\nNo faults in %d kernels on %d families.\n", len(variants(filter)), len(chosen))
+	return nil
+}
+
+func printKernels(out io.Writer, kernels []kernel, dump bool) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "kernel\tSGPRs\tVGPRs\tLDS\twaves/SIMD\tinstructions\t128-bit loads")
+	for _, k := range kernels {
+		s := k.Statistics
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", k.variant, s[sgprs], s[vgprs], s[lds], k.waves, s[instructions], k.code.count(wideLoad))
+	}
+	_ = table.Flush()
+	if dump {
+		for _, k := range kernels {
+			fmt.Fprintf(out, "\n; %s\n%s", k.variant, k.Assembly)
+		}
+	}
+}
