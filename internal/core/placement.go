@@ -81,7 +81,7 @@ func (p *placement) locateOperand(d *device, i int) error {
 		err = longEnough(spec.Name, len(o.Host)/size, needs)
 		a.onHost = true
 		a.shape.Start += int(uintptr(unsafe.Pointer(unsafe.SliceData(o.Host))))
-	case o.Table != nil:
+	case placed.Table && o.Table != nil:
 		err = p.locateTable(d, i)
 		a.table, a.count, a.shape.Dims[2] = o.Table, p.Batch, 1
 	case placed.Table:
@@ -114,12 +114,14 @@ func (p *placement) claim(d *device, name string, s Span, t dtype.Type, needs in
 	if err != nil {
 		return 0, err
 	}
-	if s.Address()%uint64(t.Real().Size()) != 0 {
+	if !aligned(s.Address(), t) {
 		return 0, because(InvalidPointer, "%s is not aligned to %d bytes", name, t.Real().Size())
 	}
 	p.uses = append(p.uses, u)
 	return s.Address(), longEnough(name, s.size/t.Size(), needs)
 }
+
+func aligned(address uint64, t dtype.Type) bool { return address%uint64(t.Real().Size()) == 0 }
 
 func (p *placement) locateTable(d *device, i int) error {
 	name, o := p.Routine.Operands[i].Name, &p.Operands[i]
@@ -134,6 +136,9 @@ func (p *placement) locateTable(d *device, i int) error {
 	if needs := p.layouts[i].Length; t.shortest[p.Batch-1]/size < needs {
 		member := slices.IndexFunc(t.shortest, func(bytes int) bool { return bytes/size < needs })
 		return because(longEnough(name, t.shortest[member]/size, needs), "member %d", member)
+	}
+	if !aligned(t.addressBits, o.Type) {
+		return because(InvalidPointer, "a member of %s is not aligned to %d bytes", name, o.Type.Real().Size())
 	}
 	p.uses = append(p.uses, u)
 	p.operands[i].Base, p.operands[i].MemberBits = t.pointers.Address(), t.addressBits

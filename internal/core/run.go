@@ -75,7 +75,7 @@ func (h *Handle) place(c *Call) (*placement, error) {
 
 func (p *placement) claimWorkspace(h *Handle) error {
 	const name = "the workspace"
-	need := p.Routine.job(p).Workspace(h.device.launcher)
+	need := h.workspaceFor(p.Call)
 	if need == 0 {
 		return nil
 	}

@@ -29,7 +29,8 @@ func (s *stage) open(h *Handle, p *placement) (err error) {
 		return nil
 	}
 	var base uint64
-	if size <= smallStage {
+	// A numerics scan takes a lease of its own, and callers that hold one while they wait for another can deadlock.
+	if size <= smallStage && h.numerics.mode == 0 {
 		if s.lease, err = h.device.Lease(h.ctx, size); err != nil {
 			return err
 		}

@@ -128,7 +128,8 @@ func (t *Table) Free() error {
 		return nil
 	}
 	t.cleanup.Stop()
-	t.leave()
+	// Only once no call can use the table may it stop hearing of freed members.
+	defer t.leave()
 	return t.pointers.Free()
 }
 

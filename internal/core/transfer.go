@@ -32,6 +32,18 @@ func (r runs) onDevice() launch.Runs {
 	return launch.Runs{Region: r.span.region(), Pitch: r.devicePitch}
 }
 
+// mostRuns bounds the runs in a chunk. Those that no kernel can move take a command each, and so host memory.
+func (r runs) mostRuns() int {
+	unit := 4
+	if r.span.buffer.device.info.Storage16 {
+		unit = 2
+	}
+	if (r.span.offset|r.width|r.devicePitch)%unit != 0 {
+		return 1024
+	}
+	return chunkBytes
+}
+
 // inChunks calls move for each part of r that fits a lease.
 func (r runs) inChunks(move func(runs) error) error {
 	if r.devicePitch == r.width && r.hostPitch == r.width {
@@ -40,7 +52,8 @@ func (r runs) inChunks(move func(runs) error) error {
 	if r.width*r.count == 0 {
 		return nil
 	}
-	if r.width*r.count <= chunkBytes {
+	longest := [3]int{r.width, r.mostRuns(), 1}
+	if r.width*r.count <= chunkBytes && r.count <= longest[1] {
 		return move(r)
 	}
 	var workers sync.WaitGroup
@@ -49,8 +62,7 @@ func (r runs) inChunks(move func(runs) error) error {
 		places <- nil
 	}
 	var err error
-	dims := [3]int{r.width, r.count, 1}
-	for at, size := range launch.Boxes(dims, dims, chunkBytes) {
+	for at, size := range launch.Boxes([3]int{r.width, r.count, 1}, longest, chunkBytes) {
 		if err = <-places; err != nil {
 			break
 		}
