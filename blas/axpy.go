@@ -1,0 +1,92 @@
+package blas
+
+import "github.com/vkblas/vkblas/internal/core"
+
+// Axpy adds a multiple of x to y:
+//
+//	y[i] = alpha·x[i] + y[i]
+//
+// If n <= 0 or alpha is 0 it does nothing, whatever x holds. x may be y, and incx
+// may be 0. For BFloat16, see [AxpyEx].
+//
+// rocBLAS: rocblas_{h,s,d,c,z}axpy.
+func Axpy[T Number | Float16, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int, y Slice[T], incy int) error {
+	return plain(core.Axpy).length(n).scalars(&alpha).run(h, x.operand(incx), y.operand(incy))
+}
+
+// AxpyBatched is [Axpy] for each member of a [Batch].
+func AxpyBatched[T Number | Float16, A Scalar[T]](
+	h *Handle, n int, alpha A, x Batch[T], incx int, y Batch[T], incy, batchCount int,
+) error {
+	return batched(core.Axpy, batchCount).length(n).scalars(&alpha).run(h, x.operand(incx), y.operand(incy))
+}
+
+// AxpyStridedBatched is [Axpy] for batches that lie a stride apart.
+func AxpyStridedBatched[T Number | Float16, A Scalar[T]](
+	h *Handle, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(core.Axpy, batchCount).length(n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// AxpyEx is [Axpy] with an execution type. It takes:
+//
+//	alpha              x, y        exec
+//	Float16            Float16     F16
+//	float32, Float16   Float16     F32
+//	float32, BFloat16  BFloat16    F32
+//	float32            float32     F32
+//	float64            float64     F64
+//	complex64          complex64   C64
+//	complex128         complex128  C128
+//
+// A Go number takes the first type in its row.
+//
+// rocBLAS: rocblas_axpy_ex.
+func AxpyEx[T Element, A Scalar[T]](
+	h *Handle, n int, alpha A, x Slice[T], incx int, y Slice[T], incy int, exec Datatype,
+) error {
+	return plain(core.Axpy).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx), y.operand(incy))
+}
+
+// AxpyBatchedEx is [AxpyEx] for each member of a [Batch].
+func AxpyBatchedEx[T Element, A Scalar[T]](
+	h *Handle, n int, alpha A, x Batch[T], incx int, y Batch[T], incy, batchCount int, exec Datatype,
+) error {
+	return batched(core.Axpy, batchCount).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx), y.operand(incy))
+}
+
+// AxpyStridedBatchedEx is [AxpyEx] for batches that lie a stride apart.
+func AxpyStridedBatchedEx[T Element, A Scalar[T]](
+	h *Handle, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, exec Datatype,
+) error {
+	return strided(core.Axpy, batchCount).length(n).scalars(&alpha).ex(exec).
+		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// Axpby sets y to a combination of x and y:
+//
+//	y[i] = alpha·x[i] + beta·y[i]
+//
+// If n <= 0 it does nothing. The vector beside a zero scalar is not read, so a NaN
+// in it does not spread. x may be y, and incx may be 0.
+//
+// rocBLAS has no such routine.
+func Axpby[T Element, A, B Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int, beta B, y Slice[T], incy int) error {
+	return plain(core.Axpby).length(n).scalars(&alpha, &beta).run(h, x.operand(incx), y.operand(incy))
+}
+
+// AxpbyBatched is [Axpby] for each member of a [Batch].
+func AxpbyBatched[T Element, A, B Scalar[T]](
+	h *Handle, n int, alpha A, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(core.Axpby, batchCount).length(n).scalars(&alpha, &beta).run(h, x.operand(incx), y.operand(incy))
+}
+
+// AxpbyStridedBatched is [Axpby] for batches that lie a stride apart.
+func AxpbyStridedBatched[T Element, A, B Scalar[T]](
+	h *Handle, n int, alpha A, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(core.Axpby, batchCount).length(n).scalars(&alpha, &beta).
+		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+}

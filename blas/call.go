@@ -1,0 +1,135 @@
+package blas
+
+import (
+	"unsafe"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/dtype"
+)
+
+// call builds a core.Call, which is the one allocation that a routine makes here.
+type call core.Call
+
+func plain(r *core.Routine) *call { return &call{Routine: r, Form: core.Plain} }
+
+func batched(r *core.Routine, count int) *call {
+	return &call{Routine: r, Form: core.Batched, Batch: count}
+}
+
+func strided(r *core.Routine, count int) *call {
+	return &call{Routine: r, Form: core.StridedBatched, Batch: count}
+}
+
+func (c *call) ex(exec Datatype) *call {
+	c.Ex, c.Exec = true, dtype.Type(exec)
+	return c
+}
+
+func (c *call) side(side Side) *call {
+	c.Side = core.Side(side)
+	return c
+}
+
+func (c *call) trans(trans Operation) *call {
+	c.Trans = core.Operation(trans)
+	return c
+}
+
+func (c *call) length(n int) *call { return c.shape(0, n) }
+
+func (c *call) shape(m, n int) *call {
+	c.M, c.N = m, n
+	return c
+}
+
+// scalars takes pointers to arguments that are Scalars. Here and in variable, a
+// pointer goes into an interface without the allocation that a value would need.
+func (c *call) scalars(args ...any) *call {
+	for i, arg := range args {
+		c.Scalars[i] = scalar(arg)
+	}
+	return c
+}
+
+func (c *call) run(h *Handle, operands ...core.Operand) error {
+	copy(c.Operands[:], operands)
+	return h.unwrap().Run((*core.Call)(c))
+}
+
+func (s Slice[T]) operand(inc int) core.Operand { return s.strided(inc, 0) }
+
+func (s Slice[T]) strided(inc, stride int) core.Operand {
+	return core.Operand{Type: typeOf[T](), Span: s.span, Inc: inc, Stride: stride}
+}
+
+func (b Batch[T]) operand(inc int) core.Operand {
+	return core.Operand{Type: typeOf[T](), Table: b.table, Inc: inc}
+}
+
+func scalar(arg any) (s core.Scalar) {
+	host := func(t dtype.Type, x float64) core.Scalar { return core.Scalar{Type: t, Value: complex(x, 0)} }
+	switch arg := arg.(type) {
+	case *int:
+		return host(core.AnyReal, float64(*arg))
+	case *float32:
+		return host(core.AnyReal, float64(*arg))
+	case *float64:
+		return host(core.AnyReal, *arg)
+	case *complex64:
+		return core.Scalar{Type: core.AnyComplex, Value: complex128(*arg)}
+	case *complex128:
+		return core.Scalar{Type: core.AnyComplex, Value: *arg}
+	case *Float16:
+		return host(dtype.F16, float64(arg.Float32()))
+	case *BFloat16:
+		return host(dtype.BF16, float64(arg.Float32()))
+	}
+	_ = asScalar[float32](arg, &s) || asScalar[float64](arg, &s) ||
+		asScalar[complex64](arg, &s) || asScalar[complex128](arg, &s) ||
+		asScalar[Float16](arg, &s) || asScalar[BFloat16](arg, &s)
+	return s
+}
+
+// asScalar fills s if arg points to a device scalar of type T.
+func asScalar[T Element](arg any, s *core.Scalar) bool {
+	switch arg := arg.(type) {
+	case *Slice[T]:
+		s.Span = arg.span
+	case *BatchScalar[T]:
+		s.Span, s.PerBatch = arg.values.span, true
+	default:
+		return false
+	}
+	s.Type, s.OnDevice = typeOf[T](), true
+	return true
+}
+
+// variable takes a pointer to an argument that is a Result of any type.
+func variable(arg any) core.Operand { return stridedVariable(arg, 0) }
+
+func stridedVariable(arg any, stride int) core.Operand {
+	o := core.Operand{Stride: stride}
+	_ = asOperand[float32](arg, &o) || asOperand[float64](arg, &o) ||
+		asOperand[complex64](arg, &o) || asOperand[complex128](arg, &o) ||
+		asOperand[Float16](arg, &o) || asOperand[BFloat16](arg, &o) ||
+		asOperand[int32](arg, &o) || asOperand[int64](arg, &o)
+	return o
+}
+
+// asOperand fills o if arg points to a Result of type T.
+func asOperand[T Storable](arg any, o *core.Operand) bool {
+	switch arg := arg.(type) {
+	case *Slice[T]:
+		o.Span = arg.span
+	case *[]T:
+		o.Host = bytesOf(*arg)
+	case **T:
+		if *arg != nil {
+			o.Host = bytesOf(unsafe.Slice(*arg, 1))
+		}
+	default:
+		return false
+	}
+	o.Type = typeOf[T]()
+	return true
+}

@@ -1,0 +1,48 @@
+package blas
+
+import "github.com/vkblas/vkblas/internal/core"
+
+// Scal scales x:
+//
+//	x[i] = alpha·x[i]
+//
+// If n <= 0 or incx <= 0 it does nothing. A zero alpha multiplies like any other,
+// so a NaN survives: to clear x, use [Zero]. For a complex x, alpha may be real,
+// and then multiplies each part. For 16-bit types, see [ScalEx].
+//
+// rocBLAS: rocblas_{s,d,c,z,cs,zd}scal.
+func Scal[T Number, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int) error {
+	return plain(core.Scal).length(n).scalars(&alpha).run(h, x.operand(incx))
+}
+
+// ScalBatched is [Scal] for each member of a [Batch].
+func ScalBatched[T Number, A Scalar[T]](h *Handle, n int, alpha A, x Batch[T], incx, batchCount int) error {
+	return batched(core.Scal, batchCount).length(n).scalars(&alpha).run(h, x.operand(incx))
+}
+
+// ScalStridedBatched is [Scal] for batches that lie a stride apart.
+func ScalStridedBatched[T Number, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx, stridex, batchCount int) error {
+	return strided(core.Scal, batchCount).length(n).scalars(&alpha).run(h, x.strided(incx, stridex))
+}
+
+// ScalEx is [Scal] with an execution type. It takes the types of [AxpyEx], and
+// also a real alpha with a complex x.
+//
+// rocBLAS: rocblas_scal_ex.
+func ScalEx[T Element, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int, exec Datatype) error {
+	return plain(core.Scal).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx))
+}
+
+// ScalBatchedEx is [ScalEx] for each member of a [Batch].
+func ScalBatchedEx[T Element, A Scalar[T]](
+	h *Handle, n int, alpha A, x Batch[T], incx, batchCount int, exec Datatype,
+) error {
+	return batched(core.Scal, batchCount).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx))
+}
+
+// ScalStridedBatchedEx is [ScalEx] for batches that lie a stride apart.
+func ScalStridedBatchedEx[T Element, A Scalar[T]](
+	h *Handle, n int, alpha A, x Slice[T], incx, stridex, batchCount int, exec Datatype,
+) error {
+	return strided(core.Scal, batchCount).length(n).scalars(&alpha).ex(exec).run(h, x.strided(incx, stridex))
+}

@@ -1,0 +1,120 @@
+package blas
+
+import "github.com/vkblas/vkblas/internal/dtype"
+
+// Real is a real element type that Go has.
+type Real interface{ float32 | float64 }
+
+// Number is a real or complex element type that Go has.
+type Number interface{ Real | complex64 | complex128 }
+
+// Element is a type that routines compute on.
+type Element interface{ Number | Float16 | BFloat16 }
+
+// Storable is a type that device memory holds: an element, an index, or a byte of workspace.
+type Storable interface{ Element | int32 | int64 | byte }
+
+// Result is where a routine puts one value for each batch. With a []T or a *T
+// the call waits for the device. With a Slice it is only queued.
+type Result[T Storable] interface{ []T | *T | Slice[T] }
+
+// RealResult is a [Result] of T's real type: float32 for complex64, float64 for
+// complex128, and otherwise T. Any other pairing gives [ErrNotImplemented].
+type RealResult[T Element] interface {
+	Result[T] | Result[float32] | Result[float64]
+}
+
+// IndexResult is a [Result] of indices. Where n does not fit an int32, an int32 result gives [ErrInvalidSize].
+type IndexResult interface{ Result[int32] | Result[int64] }
+
+// Variable holds the few values that [Rotg] reads or writes. As with a
+// [Result], host memory makes the call wait.
+type Variable interface {
+	RealVariable | Result[complex64] | Result[complex128]
+}
+
+// RealVariable is a [Variable] of a real type.
+type RealVariable interface {
+	Result[float32] | Result[float64]
+}
+
+// Scalar is alpha, beta, c or s in a routine on elements of type T. It is one of:
+//
+//   - a Go number, which is rounded to the type that the routine wants. One
+//     that is too large for that type gives [ErrInvalidValue];
+//   - a [Float16] or a [BFloat16];
+//   - a [Slice] of one element, which the device reads when the call runs;
+//   - the result of [PerBatch].
+//
+// All but a Go number must have the very type that the routine wants, which is
+// T unless the routine says otherwise. Any other, and a complex number where a
+// real one is wanted, gives [ErrNotImplemented].
+type Scalar[T Element] interface {
+	int | Element |
+		Slice[T] | Slice[float32] | Slice[float64] |
+		BatchScalar[T] | BatchScalar[float32] | BatchScalar[float64]
+}
+
+// BatchScalar is a [Scalar] with one value for each batch. [PerBatch] makes it.
+type BatchScalar[T Element] struct{ values Slice[T] }
+
+// PerBatch makes values[b] the scalar of batch b, so that the results of one
+// call can feed the next without leaving the device. rocBLAS has no such scalars.
+func PerBatch[T Element](values Slice[T]) BatchScalar[T] { return BatchScalar[T]{values} }
+
+// Datatype names the execution type of an Ex routine. The numbers are those of rocblas_datatype.
+type Datatype int
+
+// The execution types.
+const (
+	F16  Datatype = 150 // accepted where rocBLAS accepts it; the arithmetic is still float32
+	F32  Datatype = 151 // float32
+	F64  Datatype = 152 // float64
+	C64  Datatype = 154 // complex64
+	C128 Datatype = 155 // complex128
+)
+
+// String returns rocBLAS's name, such as "f32_r".
+func (d Datatype) String() string { return dtype.Type(d).Name() }
+
+// Side says on which side of A the diagonal matrix of [Dgmm] stands. The numbers are those of rocblas_side.
+type Side int
+
+// The sides.
+const (
+	Left  Side = 141 // scale the rows
+	Right Side = 142 // scale the columns
+)
+
+// Operation says how [Gemv] reads its matrix. The numbers are those of rocblas_operation.
+type Operation int
+
+// The operations.
+const (
+	NoTrans   Operation = 111 // A
+	Trans     Operation = 112 // Aᵀ
+	ConjTrans Operation = 113 // Aᴴ
+)
+
+func typeOf[T Storable]() dtype.Type {
+	switch any((*T)(nil)).(type) {
+	case *float32:
+		return dtype.F32
+	case *float64:
+		return dtype.F64
+	case *complex64:
+		return dtype.C64
+	case *complex128:
+		return dtype.C128
+	case *Float16:
+		return dtype.F16
+	case *BFloat16:
+		return dtype.BF16
+	case *int32:
+		return dtype.I32
+	case *int64:
+		return dtype.I64
+	default:
+		return dtype.U8
+	}
+}
