@@ -37,6 +37,15 @@ func New(config Config) (*Handle, error) {
 	return h, failed("new", err)
 }
 
+// NewBare opens a handle that only keeps memory alive: no variable but VKBLAS_DEVICE affects it.
+func NewBare() (*Handle, error) {
+	d, err := acquire(&Config{})
+	if err != nil {
+		return nil, failed("new", err)
+	}
+	return &Handle{opened: &opened{device: d}, ctx: context.Background()}, nil
+}
+
 func open(config *Config) (*Handle, error) {
 	numerics, numericsErr := newNumericsCheck(config)
 	size, sizeErr := setting(config.WorkspaceSize, "workspace size", "ROCBLAS_DEVICE_MEMORY_SIZE", maxLength)

@@ -78,6 +78,9 @@ func (h *Handle) Workspace() (capacity int, managed bool) {
 	return h.device.scratch.Size(), true
 }
 
+// FixedWorkspace returns the workspace that New allocated, if any. It may be freed before Close.
+func (h *Handle) FixedWorkspace() Span { return h.fixed }
+
 func (h *Handle) fixWorkspace(size int, config *Config) (err error) {
 	if size == 0 {
 		return nil
