@@ -84,15 +84,18 @@ func (l *logger) call(h *Handle, c *Call) {
 	}
 }
 
-// Trace logs a call that is not a routine. A uintptr is written as a pointer.
+// Trace logs a call that is not a routine. A uintptr is written as a pointer, and a bool as an atomics mode.
 func (h *Handle) Trace(name string, arguments ...any) {
 	if h == nil || h.log == nil || h.log.to[traceLayer] == nil {
 		return
 	}
 	words := []string{name}
 	for _, argument := range arguments {
-		if address, ok := argument.(uintptr); ok {
-			argument = pointerText(uint64(address))
+		switch value := argument.(type) {
+		case uintptr:
+			argument = pointerText(uint64(value))
+		case bool:
+			argument = atomicsText(value)
 		}
 		words = append(words, fmt.Sprint(argument))
 	}
