@@ -1,0 +1,112 @@
+package core_test
+
+import (
+	"flag"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+var fullSize = flag.Bool("full", false, "run the endurance tests at full size, which takes minutes")
+
+// scaled picks a size for -short, for an ordinary run, or for -full.
+func scaled(short, ordinary, full int) int {
+	switch {
+	case *fullSize:
+		return full
+	case testing.Short():
+		return short
+	}
+	return ordinary
+}
+
+var openShared = sync.OnceValues(func() (*core.Handle, error) { return core.New(core.Config{}) })
+
+// shared is a handle that stays open, so that each pipeline is compiled once.
+func shared(t testing.TB) *core.Handle {
+	t.Helper()
+	h, err := openShared()
+	require.NoError(t, err)
+	return h
+}
+
+// openHandle returns a handle that ends with the test. Unless it is private, it is on the shared device.
+func openHandle(t testing.TB, config core.Config) *core.Handle {
+	t.Helper()
+	shared(t)
+	h, err := core.New(config)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = h.Close() }) // the test may have closed it
+	return h
+}
+
+func bytesOf(of dtype.Type, values ...float64) []byte {
+	data := make([]byte, len(values)*of.Size())
+	for i, v := range values {
+		of.Put(data[i*of.Size():], complex(v, 0))
+	}
+	return data
+}
+
+func valuesOf(of dtype.Type, data []byte) []float64 {
+	values := make([]float64, len(data)/of.Size())
+	for i := range values {
+		values[i] = real(of.Get(data[i*of.Size():]))
+	}
+	return values
+}
+
+// uploadBytes returns device memory that ends with the test.
+func uploadBytes(t testing.TB, h *core.Handle, data []byte) core.Span {
+	t.Helper()
+	s, err := h.Upload(data)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = s.Free() }) // the test may have freed it
+	return s
+}
+
+func uploadFloats(t testing.TB, h *core.Handle, values ...float64) core.Span {
+	t.Helper()
+	return uploadBytes(t, h, bytesOf(dtype.F32, values...))
+}
+
+func downloadBytes(t testing.TB, s core.Span) []byte {
+	t.Helper()
+	data := make([]byte, s.Size())
+	require.NoError(t, s.Read(data, 1))
+	return data
+}
+
+func downloadFloats(t testing.TB, s core.Span) []float64 {
+	t.Helper()
+	return valuesOf(dtype.F32, downloadBytes(t, s))
+}
+
+func tableOf(t testing.TB, h *core.Handle, members ...core.Span) *core.Table {
+	t.Helper()
+	table, err := h.NewTable(len(members), func(i int) core.Span { return members[i] })
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = table.Free() }) // the test may have freed it
+	return table
+}
+
+// assertFails checks an error's identity, and that its text has every one of the parts.
+func assertFails(t testing.TB, err, want error, parts ...string) {
+	t.Helper()
+	if assert.ErrorIs(t, err, want) {
+		for _, part := range parts {
+			assert.ErrorContains(t, err, part)
+		}
+	}
+}
+
+// errorOf drops a call's value.
+func errorOf[T any](_ T, err error) error { return err }
