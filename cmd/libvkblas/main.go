@@ -1,0 +1,50 @@
+// Libvkblas is the C library, which `make lib` builds. Generated forwards
+// reach internal/capi through bridge.c and the functions here.
+package main
+
+// #cgo LDFLAGS: -lm
+// #include <stdint.h>
+// extern char **environ;
+import "C"
+
+import (
+	"fmt"
+	"os"
+	"unsafe"
+
+	"github.com/vkblas/vkblas/internal/capi"
+)
+
+var library = capi.Library{Environ: environ}
+
+func environ() (pairs []string) {
+	for p := C.environ; p != nil && *p != nil; p = (**C.char)(unsafe.Add(unsafe.Pointer(p), unsafe.Sizeof(*p))) {
+		pairs = append(pairs, C.GoString(*p))
+	}
+	return pairs
+}
+
+// goCall leaves a failure's message, from malloc, in *message.
+//
+//export goCall
+func goCall(entry C.int, args *C.intptr_t, count C.int, message **C.char) C.int {
+	status, text := library.Call(int(entry), unsafe.Slice((*int)(unsafe.Pointer(args)), count))
+	if text != "" {
+		*message = C.CString(text)
+	}
+	return C.int(status)
+}
+
+//export goDrain
+func goDrain() { reportAtExit(library.Drain()) }
+
+//export goWriteProfiles
+func goWriteProfiles() { reportAtExit(library.WriteProfiles()) }
+
+func reportAtExit(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "vkblas: at exit:", err)
+	}
+}
+
+func main() {}

@@ -1,0 +1,123 @@
+// Package capi is the C library without cgo: the table of its entry points, and
+// what each does with its arguments, which all arrive as 64-bit words.
+package capi
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/vkblas/vkblas/internal/core"
+)
+
+// Entry is one exported C function.
+type Entry struct {
+	Name string
+	// Params are C declarations, such as "const float *x".
+	Params []string
+	// Predicate entries return a bool in place of a status. It comes back through one more argument.
+	Predicate bool
+	// Call holds a routine's form and types. It is nil for the other entries.
+	Call *core.Call
+
+	run func(l *Library, args []int) error
+}
+
+// Entries is the table that the header and the forwards are generated from.
+var Entries = slices.Concat(memoryEntries, handleEntries, workspaceEntries, transferEntries(), routineEntries())
+
+func entry(name, params string, run func(*Library, []int) error) Entry {
+	return Entry{Name: name, Params: strings.FieldsFunc(params, func(r rune) bool { return r == ',' }), run: run}
+}
+
+// Library is the state of one process. It is safe for concurrent use.
+type Library struct {
+	// Environ returns the C program's environment, in the form of os.Environ.
+	Environ func() []string
+
+	opening, adopting sync.Mutex
+	// memory owns the allocations, and is never closed.
+	memory      atomic.Pointer[core.Handle]
+	allocations allocations
+	handles     sync.Map // token to *handle
+	created     atomic.Int64
+}
+
+// Call runs Entries[index]. The message is empty unless the call failed.
+func (l *Library) Call(index int, args []int) (status core.Status, message string) {
+	e := &Entries[index]
+	err := l.guarded(e, args)
+	if _, plain := err.(core.Status); plain || err == nil { //nolint:errorlint // a bare status is an answer, not a failure
+		return core.StatusOf(err), ""
+	}
+	cause := err.Error()
+	if named, ok := strings.CutPrefix(cause, "blas: "); ok {
+		_, cause, _ = strings.Cut(named, ": ")
+	}
+	return core.StatusOf(err), e.Name + ": " + cause
+}
+
+func (l *Library) guarded(e *Entry, args []int) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch p := recover().(type) {
+		case nil:
+		case interface{ Addr() uintptr }:
+			err = fail(core.InvalidPointer, "host memory at %#x cannot be accessed", p.Addr())
+		default:
+			err = fail(core.InternalError, "%v", p)
+		}
+	}()
+	return e.run(l, args)
+}
+
+func fail(status core.Status, format string, args ...any) error {
+	return fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), status)
+}
+
+// device opens the process's device on first use. After a failure it tries again.
+func (l *Library) device() (*core.Handle, error) {
+	if memory := l.memory.Load(); memory != nil {
+		return memory, nil
+	}
+	l.opening.Lock()
+	defer l.opening.Unlock()
+	if memory := l.memory.Load(); memory != nil {
+		return memory, nil
+	}
+	l.adoptEnvironment()
+	memory, err := core.NewBare()
+	l.memory.Store(memory)
+	return memory, err
+}
+
+// onDevice makes the body of an entry that takes no handle.
+func onDevice(run func(l *Library, memory *core.Handle, args []int) error) func(*Library, []int) error {
+	return func(l *Library, args []int) error {
+		memory, err := l.device()
+		if err != nil {
+			return err
+		}
+		return run(l, memory, args)
+	}
+}
+
+// Drain lets the device fall idle. A driver may crash if the process ends while it is at work.
+func (l *Library) Drain() error {
+	if memory := l.memory.Load(); memory != nil {
+		return memory.Synchronize()
+	}
+	return nil
+}
+
+// WriteProfiles writes the profiles of the handles that are still open.
+func (l *Library) WriteProfiles() (err error) {
+	for _, h := range l.handles.Range {
+		err = errors.Join(err, h.(*handle).current().WriteProfile())
+	}
+	return err
+}

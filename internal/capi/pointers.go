@@ -1,0 +1,78 @@
+package capi
+
+import (
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/vk"
+)
+
+// span is the device memory from a pointer to the end of its allocation.
+// A bad pointer is an error only if the call comes to use it.
+func (l *Library) span(pointer int) core.Span {
+	if pointer == 0 {
+		return core.Span{}
+	}
+	address := uint64(pointer)
+	s, found := l.allocations.find(address)
+	if !found {
+		return core.InvalidSpan(address, fmt.Sprintf("%#x is not in live memory from vkblas_malloc", address))
+	}
+	return s.Slice(int(address-s.Address()), s.Size(), 1)
+}
+
+// deviceBytes is exactly size bytes of device memory.
+func (l *Library) deviceBytes(name string, pointer, size int) (core.Span, error) {
+	s := l.span(pointer)
+	switch {
+	case s.Size() == 0:
+		return s, fail(core.InvalidPointer, "%s: %#x is not in live memory from vkblas_malloc", name, uint64(pointer))
+	case uint(size) > uint(s.Size()):
+		return s, fail(core.InvalidSize, "%s has %d bytes, and the call needs %d", name, s.Size(), uint(size))
+	}
+	return s.Slice(0, size, 1), nil
+}
+
+// host returns the caller's memory, or nil unless both its ends can be read.
+func (l *Library) host(pointer, size int) []byte {
+	if pointer <= 0 || size < 0 || size > 0 && !(readable(pointer) && readable(pointer+size-1)) {
+		return nil
+	}
+	// A software device's memory is readable too, and must be refused as a GPU's is.
+	// A GPU has addresses of its own, which may equal good host addresses.
+	if l.memory.Load().Device().Kind == vk.CPU {
+		if _, found := l.allocations.find(uint64(pointer)); found {
+			return nil
+		}
+	}
+	return unsafe.Slice(at[byte](pointer), size)
+}
+
+func notHost(pointer, size int) string {
+	return fmt.Sprintf("%#x does not point to %d bytes of host memory", uint64(pointer), uint(size))
+}
+
+func at[T any](pointer int) *T { return (*T)(unsafe.Add(nil, pointer)) }
+
+// readable relies on Library.guarded, which turns a fault into a panic.
+func readable(pointer int) (ok bool) {
+	defer func() { ok = recover() == nil }()
+	runtime.KeepAlive(load(pointer))
+	return true
+}
+
+// load is a call of its own, so that the compiler cannot drop the read.
+//
+//go:noinline
+func load(pointer int) byte { return *at[byte](pointer) }
+
+// store writes to an out-parameter.
+func store[T any](name string, pointer int, value T) error {
+	if pointer == 0 {
+		return fail(core.InvalidPointer, "%s is null", name)
+	}
+	*at[T](pointer) = value
+	return nil
+}

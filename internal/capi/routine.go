@@ -1,0 +1,145 @@
+package capi
+
+import (
+	"encoding/binary"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/dtype"
+)
+
+// routine fills in c, which has the entry's types, from the arguments and runs it.
+func (l *Library) routine(c core.Call, params []core.Param, args []int) error {
+	h, err := l.handle(args[0])
+	if err != nil {
+		return err
+	}
+	m, args := h.current(), args[1:]
+	for i, p := range params {
+		setValue(&c, p, args[i])
+	}
+	if m.query != nil {
+		return m.ask(&c)
+	}
+	// Pointers come second: how much they point to depends on the values.
+	onHost := m.pointerMode == hostMode
+	var scattered [len(c.Operands)][][]byte
+	for i, p := range params {
+		switch pointer := args[i]; {
+		case pointer == 0:
+		case p.Kind == core.ScalarParam:
+			l.bindScalar(&c.Scalars[p.Index], pointer, onHost)
+		case p.Kind == core.OperandParam:
+			scattered[p.Index] = l.bindOperand(&c, p.Index, pointer, onHost)
+		}
+	}
+	err = m.Run(&c)
+	for i, members := range scattered {
+		for b, member := range members {
+			copy(member, c.Operands[i].Host[b*len(member):])
+		}
+	}
+	return err
+}
+
+// setValue takes an argument that is not a pointer, and leaves pointers null.
+func setValue(c *core.Call, p core.Param, arg int) {
+	switch p.Kind {
+	case core.SideParam:
+		c.Side = core.Side(arg)
+	case core.TransParam:
+		c.Trans = core.Operation(arg)
+	case core.MParam:
+		c.M = arg
+	case core.NParam:
+		c.N = arg
+	case core.BatchParam:
+		c.Batch = arg
+	case core.ExecParam:
+		c.Exec = datatype(arg)
+	case core.ScalarTypeParam:
+		for i := range c.Routine.Scalars {
+			c.Scalars[i].Type = datatype(arg)
+		}
+	case core.TypeParam:
+		c.Operands[p.Index].Type = datatype(arg)
+	case core.IncParam:
+		c.Operands[p.Index].Inc = arg
+	case core.StrideParam:
+		c.Operands[p.Index].Stride, c.Operands[p.Index].StepsBack = arg, true
+	case core.ScalarParam:
+		c.Scalars[p.Index].OnDevice = true
+	case core.OperandParam:
+	}
+}
+
+// datatype keeps a caller from naming the types that only Go has.
+func datatype(arg int) dtype.Type {
+	if t := dtype.Type(arg); t > 0 && t <= dtype.Invalid {
+		return t
+	}
+	return 0
+}
+
+func (l *Library) bindScalar(s *core.Scalar, pointer int, onHost bool) {
+	size := s.Type.Size()
+	if !onHost {
+		if s.Span = l.span(pointer); s.Span.Size() > size {
+			s.Span = s.Span.Slice(0, size, 1)
+		}
+	} else if data := l.host(pointer, size); data != nil {
+		s.OnDevice, s.Value = false, s.Type.Get(data)
+	} else {
+		s.Span = wrongForHostMode(pointer, size)
+	}
+}
+
+func wrongForHostMode(pointer, size int) core.Span {
+	return core.InvalidSpan(uint64(pointer), "the pointer mode is host, but "+notHost(pointer, size))
+}
+
+// bindOperand returns the members of a batched host operand, if they must be written back.
+func (l *Library) bindOperand(c *core.Call, i, pointer int, onHost bool) [][]byte {
+	spec, o := &c.Routine.Operands[i], &c.Operands[i]
+	switch {
+	case !onHost || spec.Kind == core.Vector || spec.Kind == core.Matrix:
+		o.Span = l.span(pointer)
+	case c.Routine == core.Rotm && c.Form != core.Plain:
+		// Only a shared flag of -2 is looked at, and callers pass device memory here too.
+		if o.Host = l.host(pointer, o.Type.Size()); o.Host == nil {
+			o.Host = []byte{}
+		}
+	case c.IsTable(i):
+		if members := l.gather(c, i, pointer); spec.Access&core.Write != 0 {
+			return members
+		}
+	default:
+		layout, size := c.Layout(i), o.Type.Size()
+		if o.Host = l.host(pointer-layout.First*size, layout.Length*size); o.Host == nil {
+			o.Span = wrongForHostMode(pointer, layout.Length*size)
+		}
+	}
+	return nil
+}
+
+// gather packs the members of a host array of host pointers into operand i.
+func (l *Library) gather(c *core.Call, i, array int) (members [][]byte) {
+	const pointerSize = 8
+	o := &c.Operands[i]
+	size, arraySize := c.Layout(i).Length*o.Type.Size(), min(max(c.Batch, 0), core.MaxWork)*pointerSize
+	pointers, packed := l.host(array, arraySize), []byte{}
+	if pointers == nil {
+		o.Span = wrongForHostMode(array, arraySize)
+		return nil
+	}
+	for ; len(pointers) > 0; pointers = pointers[pointerSize:] {
+		pointer := int(binary.NativeEndian.Uint64(pointers))
+		member := l.host(pointer, size)
+		if member == nil {
+			o.Span = wrongForHostMode(pointer, size)
+			return nil
+		}
+		members, packed = append(members, member), append(packed, member...)
+	}
+	o.Host = packed
+	return members
+}
