@@ -1,0 +1,143 @@
+package suite
+
+import (
+	"math"
+
+	"github.com/vkblas/vkblas/internal/core"
+)
+
+// Chooser returns a number from 0 to n-1, as rand.Rand.IntN does. 0 always leads to the plainer case.
+type Chooser func(n int) int
+
+func oneOf[T any](choose Chooser, options ...T) T { return options[choose(len(options))] }
+
+// Random returns a valid case of any routine, of up to about that many elements.
+func Random(choose Chooser, elements int) Case {
+	r := oneOf(choose, core.Routines...)
+	return RandomOf(choose, r, oneOf(choose, Signatures(r)...), elements)
+}
+
+// RandomOf is Random for one signature.
+func RandomOf(choose Chooser, r *core.Routine, s *core.Signature, elements int) Case {
+	c := NewCase(r, s, oneOf(choose, Forms(s)...), 1, 1, 1)
+	grow := func(size *int) {
+		*size = randomSize(choose, elements)
+		elements /= *size
+	}
+	if c.has(core.NParam) {
+		grow(&c.N)
+	}
+	if c.has(core.MParam) {
+		if grow(&c.M); choose(2) == 1 {
+			c.M, c.N = c.N, c.M
+		}
+	}
+	if c.has(core.BatchParam) {
+		elements = min(elements, 300)
+		grow(&c.Batch)
+	}
+	c.orient(choose(6))
+	c.Data = oneOf(choose, Kinds...)
+	c.vary(choose, choose(3) == 0)
+	return c
+}
+
+// randomSize is from 1 to most. It favours small sizes, and those around powers of two.
+func randomSize(choose Chooser, most int) int {
+	size := 1 << choose(1+math.Ilogb(float64(most)))
+	size += oneOf(choose, 0, 1, -1, choose(size))
+	return min(max(size, 1), most)
+}
+
+// orient takes the sides or the operations in turn.
+func (c *Case) orient(turn int) {
+	if c.has(core.SideParam) {
+		c.Side = core.Left + core.Side(turn%2)
+	}
+	if c.has(core.TransParam) {
+		c.Trans = core.NoTrans + core.Operation(turn%3)
+	}
+	c.Pack()
+}
+
+// vary chooses all but the sizes and the kind of data. Aligned operands keep unit increments and start on packets.
+func (c *Case) vary(choose Chooser, aligned bool) {
+	c.Seed = choose(1000)
+	c.Index64 = c.hasIndex() && choose(2) == 1
+	for i := range c.Routine.Scalars {
+		c.SetScalar(i, c.randomScalar(choose, i), oneOf(choose, Host, Device, PerBatch))
+	}
+	onHost := choose(2) == 1
+	for i, spec := range c.Routine.Operands {
+		// Only plain rotm takes its param from the host.
+		few := spec.Kind == core.Result || spec.Kind == core.Values
+		c.Operands[i].OnHost = onHost && few && (c.Routine != core.Rotm || c.Form == core.Plain)
+		if aligned && !few {
+			c.align(choose, i)
+		} else {
+			c.scatter(choose, i)
+		}
+	}
+	if sources := c.inPlaceSources(); len(sources) > 0 && choose(5) == 4 {
+		last := len(c.Routine.Operands) - 1
+		c.InPlace = oneOf(choose, sources...)
+		// An input's own placement may overlap itself.
+		c.Operands[c.home(last)] = c.Operands[last]
+	}
+}
+
+func (c *Case) randomScalar(choose Chooser, i int) complex128 {
+	ordinary := ordinaryScalars[i]
+	values := []complex128{ordinary, ordinary, -ordinary, 0, 1, -1}
+	if descriptions[c.Routine].terms == nil {
+		f := formatOf(c.Signature.Scalars[i])
+		extreme := oneOf(choose, math.Ldexp(3, f.tiniest()), math.Ldexp(1.25, f.highest), math.Inf(-1), math.Copysign(0, -1))
+		values = append(values, 1e3+7i, complex(extreme, 0))
+	}
+	return oneOf(choose, values...)
+}
+
+func (c *Case) align(choose Chooser, i int) {
+	perPacket := packetBytes / c.Signature.Operands[i].Size()
+	padded := func(n int) int { return ((n+perPacket-1)/perPacket + choose(2)) * perPacket }
+	rows, cols := c.extent(i)
+	ld := padded(rows)
+	c.space(i, 1, ld, padded(ld*cols)*oneOf(choose, 1, 1, -1))
+}
+
+func (c *Case) scatter(choose Chooser, i int) {
+	spec := &c.Routine.Operands[i]
+	rows, cols := c.extent(i)
+	inc, ld := c.randomIncrement(choose, i), rows+oneOf(choose, 0, 1, 5)
+	span := ld * cols
+	if spec.Kind == core.Vector {
+		span = (rows-1)*max(inc, -inc) + 1
+	}
+	stride := span + oneOf(choose, 0, 1, 3)
+	switch arrangement := choose(6); {
+	case c.Form != core.StridedBatched:
+	case arrangement == 3 && spec.Kind == core.Vector:
+		inc, stride = c.Batch+choose(2), 1 // interleaved, as the rows of a matrix are
+	case arrangement == 3 && spec.Kind == core.Matrix:
+		ld, stride = rows*c.Batch, rows // stacked
+	case arrangement == 4 && spec.Access == core.Read && !c.Operands[i].OnHost:
+		stride = oneOf(choose, 0, 0, 1) // shared, or a sliding window
+	}
+	c.space(i, inc, ld, stride*oneOf(choose, 1, 1, -1))
+	if c.Routine == core.Rotm && spec.Kind == core.Values && c.Operands[i].Stride*c.Operands[i].Stride == 1 {
+		c.Operands[i].Stride = 0 // a window would take entries for flags
+	}
+	c.Operands[i].Offset = oneOf(choose, 0, 1, 2, 3)
+}
+
+func (c *Case) randomIncrement(choose Chooser, i int) int {
+	increments := []int{1, 1, 2, 3}
+	if !c.Routine.PositiveInc {
+		increments = append(increments, -1, -2)
+		// Of the routines with a matrix, only dgmm takes a zero increment.
+		if c.Routine.Operands[i].Access == core.Read && (!c.has(core.MParam) || c.Routine == core.Dgmm) {
+			increments = append(increments, 0)
+		}
+	}
+	return oneOf(choose, increments...)
+}

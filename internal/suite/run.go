@@ -1,0 +1,48 @@
+package suite
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/vkblas/vkblas/internal/core"
+)
+
+// errTooLarge means that a case does not fit the device.
+var errTooLarge = errors.New("too large for this device's memory")
+
+// IsSkip reports whether an error only means that the device cannot take a case: it lacks the type, or the memory.
+func IsSkip(err error) bool {
+	return errors.Is(err, core.ErrUnsupported) || errors.Is(err, errTooLarge)
+}
+
+// Run makes a case's call and verifies it.
+func Run(h *core.Handle, c Case) (Deviation, error) {
+	output, err := Execute(h, c, h.Run)
+	if err != nil {
+		return Deviation{}, err
+	}
+	return output.Verify()
+}
+
+// Execute puts a case on the device, has run make its call, and reads the memory back.
+func Execute(h *core.Handle, c Case, run func(*core.Call) error) (_ *Output, err error) {
+	if device := h.Device(); c.Bytes() > min(device.MaxAllocation, device.Memory/2) {
+		return nil, errTooLarge
+	}
+	bound, err := Generate(c).Bind(h)
+	if errors.Is(err, core.MemoryError) {
+		return nil, errTooLarge
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, bound.Free()) }()
+
+	switch err := run(bound.Call); {
+	case core.StatusOf(err) == c.Status:
+		return bound.Fetch()
+	case err == nil:
+		return nil, fmt.Errorf("%w: the call succeeded, want %s", ErrWrong, c.Status.Name())
+	default:
+		return nil, err
+	}
+}
