@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/sweep"
+)
+
+type sweepFlags struct {
+	sweep.Options
+	types               []string
+	from, firstResult   string
+	json                *jsonFlag
+	chart, markdownFile jsonFlag
+}
+
+func (a *app) sweepCommand() *cobra.Command {
+	var f sweepFlags
+	cmd := &cobra.Command{
+		Use: "sweep", Short: "Time every routine against the device's copy rate", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.sweep(cmd, &f) },
+	}
+	f.json = addJSONFlag(cmd)
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.Sets, "set", nil, "only these `sets` of rows: "+strings.Join(sweep.Sets, ", "))
+	flags.StringSliceVarP(&f.Routines, "function", "f", nil, "only these `routines`, such as dot,nrm2")
+	flags.StringSliceVarP(&f.types, "precision", "r", nil, "only these `types`, such as f32,c64")
+	flags.StringVar(&f.Peer, "peer", "", "also time the same work in this `library`: cublas")
+	flags.IntVar(&f.Size, "bytes", 0, "bytes in a large operand (default: 1 GiB, or 4 MiB on a CPU; less if that does not fit)")
+	flags.DurationVar(&f.Sample, "sample", 6*time.Millisecond, "length of each timed run of calls")
+	flags.StringVar(&f.chart.path, "svg", "", "draw bandwidth against size in this `file`")
+	flags.StringVar(&f.markdownFile.path, "markdown", "", "write compact tables to this `file`, or with - to standard output")
+	flags.StringVar(&f.from, "from", "", "time nothing, and read the report from this JSON `file`")
+	flags.StringVar(&f.firstResult, "first-result", "", "be the process whose start is timed, with this library")
+	flags.Lookup("first-result").Hidden = true
+	for _, timing := range []string{"set", "function", "precision", "peer", "bytes", "sample"} {
+		cmd.MarkFlagsMutuallyExclusive("from", timing)
+	}
+	return cmd
+}
+
+func (a *app) sweep(cmd *cobra.Command, f *sweepFlags) error {
+	if f.firstResult != "" {
+		return sweep.FirstResult(f.firstResult, a.config, cmd.OutOrStdout())
+	}
+	if err := cmp.Or(f.distinctFiles(), f.chart.probe(), f.markdownFile.probe()); err != nil {
+		return err
+	}
+	text := f.json.text(cmd)
+	if f.chart.path == "-" || f.markdownFile.path == "-" {
+		text = cmd.ErrOrStderr()
+	}
+	f.Progress = func(r *sweep.Report, row *sweep.Row) { r.PrintRow(text, row) }
+	report, err := a.sweepReport(cmd, f)
+	if err != nil {
+		return err
+	}
+	report.PrintSummary(text)
+	return cmp.Or(report.Err(), f.json.write(cmd, report),
+		render(cmd, f.markdownFile.path, report.WriteMarkdown), render(cmd, f.chart.path, report.WriteSVG))
+}
+
+func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Report, err error) {
+	if f.from != "" {
+		return sweep.Load(f.from)
+	}
+	for _, name := range f.types {
+		t, err := dtype.Parse(name)
+		if err != nil {
+			return nil, err
+		}
+		f.Types = append(f.Types, t)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	f.FirstResult = func(ctx context.Context, library string) *exec.Cmd {
+		return exec.CommandContext(ctx, self, "sweep", "--first-result="+library, "--device="+a.config.Device)
+	}
+	err = a.withHandle(cmd, func(h *core.Handle) (err error) {
+		report, err = sweep.Run(cmd.Context(), h, f.Options)
+		return err
+	})
+	return report, err
+}
+
+// distinctFiles keeps one output from replacing another, or the saved report.
+func (f *sweepFlags) distinctFiles() error {
+	paths := []string{f.from, f.json.path, f.chart.path, f.markdownFile.path}
+	for i, path := range paths {
+		for _, other := range paths[:i] {
+			if path != "" && other != "" && sameFile(path, other) {
+				return fmt.Errorf("%s is given twice among --from, --json, --svg and --markdown", path)
+			}
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || os.SameFile(first, second)
+}
+
+// render touches the file only once its contents are ready.
+func render(cmd *cobra.Command, path string, write func(io.Writer) error) error {
+	switch path {
+	case "":
+		return nil
+	case "-":
+		return write(cmd.OutOrStdout())
+	}
+	var contents bytes.Buffer
+	if err := write(&contents); err != nil {
+		return err
+	}
+	return os.WriteFile(path, contents.Bytes(), 0o666)
+}

@@ -1,0 +1,164 @@
+// Package cublas loads NVIDIA's cuBLAS at run time, so that the sweep can time
+// it beside vkblas. The library proper never uses it.
+package cublas
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// The major versions of CUDA that are tried, in order.
+var versions = []int{13, 12}
+
+// Library is a cuBLAS handle on CUDA's first device. It belongs to the goroutine that opened it.
+type Library struct {
+	cudart, cublas uintptr
+	handle         uintptr
+}
+
+// Open loads the libraries and creates a handle.
+func Open() (*Library, error) {
+	l := &Library{}
+	var cudartErr, cublasErr error
+	l.cudart, cudartErr = load("cudart")
+	l.cublas, cublasErr = load("cublas")
+	if err := errors.Join(cublasErr, cudartErr); err != nil {
+		return nil, fmt.Errorf("cuBLAS needs an NVIDIA card and the CUDA toolkit, 12 or 13, on the library path:\n%w", err)
+	}
+	// CUDA keeps its current context by thread.
+	runtime.LockOSThread()
+	// Freeing nothing starts CUDA, whose error says more than cuBLAS's would.
+	err := l.Free(0)
+	if err == nil {
+		err = l.call(l.cublas, "cublasCreate_v2", uintptr(unsafe.Pointer(&l.handle)))
+	}
+	if err != nil {
+		runtime.UnlockOSThread()
+		return nil, err
+	}
+	return l, nil
+}
+
+func load(name string) (library uintptr, first error) {
+	for _, version := range versions {
+		for _, format := range fileFormats {
+			file := fmt.Sprintf(format, name, version)
+			library, err := openFile(file)
+			if err == nil {
+				return library, nil
+			}
+			if first == nil {
+				first = fmt.Errorf("cannot load %s: %w", file, err)
+			}
+		}
+	}
+	return 0, first
+}
+
+// Close destroys the handle.
+func (l *Library) Close() error {
+	defer runtime.UnlockOSThread()
+	return l.call(l.cublas, "cublasDestroy_v2", l.handle)
+}
+
+// Describe names the version and the device.
+func (l *Library) Describe() (string, error) {
+	var version int32
+	// A cudaDeviceProp starts with the name, and is about 1 KiB in every version.
+	var properties [4096]byte
+	err := errors.Join(
+		l.call(l.cublas, "cublasGetVersion_v2", l.handle, uintptr(unsafe.Pointer(&version))),
+		l.call(l.cudart, "cudaGetDeviceProperties", uintptr(unsafe.Pointer(&properties)), 0),
+	)
+	device, _, _ := bytes.Cut(properties[:], []byte{0})
+	return fmt.Sprintf("cuBLAS %d.%d.%d on %s", version/10000, version/100%100, version%100, device), err
+}
+
+//go:uintptrescapes
+func (l *Library) call(library uintptr, name string, args ...uintptr) error {
+	function, err := lookUp(library, name)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	status, _, _ := purego.SyscallN(function, args...)
+	return l.failure(library, name, status)
+}
+
+// failure names a status. Both libraries return a C enum, which leaves the register's upper half undefined.
+func (l *Library) failure(library uintptr, name string, status uintptr) error {
+	if int32(status) == 0 {
+		return nil
+	}
+	namer := "cublasGetStatusName"
+	if library == l.cudart {
+		namer = "cudaGetErrorName"
+	}
+	function, err := lookUp(library, namer)
+	if err != nil {
+		return fmt.Errorf("%s: status %d", name, int32(status))
+	}
+	var statusName func(int32) string
+	purego.RegisterFunc(&statusName, function)
+	return fmt.Errorf("%s: %s", name, statusName(int32(status)))
+}
+
+// Bind returns a function that calls the named routine with the handle and args.
+// With onHost, its scalars and results are host memory, which the caller keeps pinned.
+// That choice holds for every bound routine, until the next Bind.
+func (l *Library) Bind(name string, onHost bool, args []uintptr) (func() error, error) {
+	function, err := lookUp(l.cublas, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	const pointerModeHost, pointerModeDevice = 0, 1
+	mode := uintptr(pointerModeDevice)
+	if onHost {
+		mode = pointerModeHost
+	}
+	args = append([]uintptr{l.handle}, args...)
+	return func() error {
+		status, _, _ := purego.SyscallN(function, args...)
+		return l.failure(l.cublas, name, status)
+	}, l.call(l.cublas, "cublasSetPointerMode_v2", l.handle, mode)
+}
+
+// Alloc returns the address of size bytes on the device.
+func (l *Library) Alloc(size int) (uintptr, error) {
+	var address uintptr
+	err := l.call(l.cudart, "cudaMalloc", uintptr(unsafe.Pointer(&address)), uintptr(size))
+	return address, err
+}
+
+// Free releases what Alloc returned.
+func (l *Library) Free(address uintptr) error { return l.call(l.cudart, "cudaFree", address) }
+
+// The values of cudaMemcpyKind.
+const (
+	hostToDevice   = 1
+	deviceToHost   = 2
+	deviceToDevice = 3
+)
+
+// Write copies ordinary memory to the device.
+func (l *Library) Write(dst uintptr, data []byte) error {
+	return l.call(l.cudart, "cudaMemcpy", dst, uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), hostToDevice)
+}
+
+// Read waits for queued work and copies from the device to ordinary memory.
+func (l *Library) Read(src uintptr, data []byte) error {
+	return l.call(l.cudart, "cudaMemcpy", uintptr(unsafe.Pointer(unsafe.SliceData(data))), src, uintptr(len(data)), deviceToHost)
+}
+
+// Copy queues a copy on the device.
+func (l *Library) Copy(dst, src uintptr, size int) error {
+	const defaultStream = 0
+	return l.call(l.cudart, "cudaMemcpyAsync", dst, src, uintptr(size), deviceToDevice, defaultStream)
+}
+
+// Wait waits for all queued work.
+func (l *Library) Wait() error { return l.call(l.cudart, "cudaDeviceSynchronize") }

@@ -1,0 +1,230 @@
+// Package sweep times the routines over types, forms and sizes, against the
+// device's copy rate and, where it exists, cuBLAS. Each result is checked before it is timed.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/vk"
+)
+
+// MinSize is the least Options.Size, and cpuSize the default on a CPU.
+const (
+	MinSize = 64 << 10
+	cpuSize = 4 << 20
+)
+
+// Options says what to run. An empty filter keeps everything.
+type Options struct {
+	Sets, Routines []string
+	Types          []dtype.Type
+	// Size is the bytes in a large operand, before it shrinks to fit. 0 takes the device's default.
+	Size int
+	// Sample is how long each timed run of calls lasts.
+	Sample time.Duration
+	// Peer is empty, or "cublas".
+	Peer string
+	// FirstResult returns a command that runs [FirstResult] for a library.
+	FirstResult func(ctx context.Context, library string) *exec.Cmd
+	// Progress is told of each row when it is ready.
+	Progress func(*Report, *Row)
+}
+
+func (o *Options) validate() error {
+	switch {
+	case o.Peer != "" && o.Peer != peerName:
+		return fmt.Errorf("unknown peer %q: want %s", o.Peer, peerName)
+	case o.Size != 0 && (o.Size < MinSize || o.Size > FullSize):
+		return fmt.Errorf("operand size %d is not from %d to %d bytes", o.Size, MinSize, FullSize)
+	case o.Sample <= 0 || o.Sample > time.Second:
+		return fmt.Errorf("sample length %v is not above 0 and at most 1s", o.Sample)
+	}
+	var routines []string
+	for _, r := range core.Routines {
+		routines = append(routines, r.Name)
+	}
+	return cmp.Or(allKnown("set", o.Sets, Sets), allKnown("routine", o.Routines, routines))
+}
+
+func allKnown(kind string, names, known []string) error {
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("unknown %s %q: want %s", kind, name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+func keeps[T comparable](filter []T, value T) bool {
+	return len(filter) == 0 || slices.Contains(filter, value)
+}
+
+func (o *Options) selects(t trial) bool {
+	return keeps(o.Sets, t.set) && keeps(o.Routines, t.routine.Name) && keeps(o.Types, t.typ)
+}
+
+// runner holds a sweep under way.
+type runner struct {
+	*Options
+	report *Report
+	// libraries holds ours, and then the peer if there is one.
+	libraries []library
+	// peerTimes saves timing again what several rows of a set are compared with.
+	peerTimes map[trial]timing
+}
+
+// Run makes a sweep on the handle's device. A row that fails does not end it: see [Report.Err].
+func Run(ctx context.Context, h *core.Handle, options Options) (*Report, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	device, libraries, size := h.Device(), 1, FullSize
+	if options.Peer != "" {
+		libraries++
+	}
+	if device.Kind == vk.CPU {
+		size = cpuSize
+	}
+	size, slots := fit(cmp.Or(options.Size, size), device, libraries)
+	trials := everyTrial(size, slots)
+	if !slices.ContainsFunc(trials, options.selects) {
+		return nil, errors.New("no row of the sweep passes all the filters")
+	}
+	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.set != Sets[0] && !options.selects(t) })
+
+	r := &runner{Options: &options, peerTimes: map[trial]timing{}, report: &Report{
+		Device: device.Name, Kind: device.Kind, Driver: device.Driver, OperandBytes: size,
+	}}
+	defer r.close()
+	if err := r.open(h, slots); err != nil {
+		return nil, err
+	}
+	return r.report, r.runAll(ctx, trials)
+}
+
+func (r *runner) open(h *core.Handle, slots slotSizes) error {
+	l, err := newOurs(h, slots)
+	if err != nil {
+		return err
+	}
+	if r.libraries = append(r.libraries, l); r.Peer == "" {
+		return nil
+	}
+	p, err := newPeer(slots)
+	if err != nil {
+		return err
+	}
+	r.libraries = append(r.libraries, p)
+	r.report.Peer, err = p.Describe()
+	return err
+}
+
+// Freeing fails only in a library that is broken, which its rows have already said.
+func (r *runner) close() {
+	for _, l := range r.libraries {
+		_ = l.close()
+	}
+}
+
+func (r *runner) dropTable(shape tableShape) {
+	for _, l := range r.libraries {
+		_ = l.dropTable(shape)
+	}
+}
+
+func (r *runner) runAll(ctx context.Context, trials []trial) error {
+	lastUse := map[tableShape]int{}
+	for i, t := range trials {
+		for _, shape := range t.job().tables() {
+			lastUse[shape] = i
+		}
+	}
+	var ready []*Row
+	for i, t := range trials {
+		row := r.run(ctx, t)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for shape, last := range lastUse {
+			if last == i {
+				r.dropTable(shape)
+			}
+		}
+		if t.set == Sets[0] {
+			r.report.raiseRoof(row)
+		}
+		if ready = append(ready, row); i+1 < len(trials) && trials[i+1].set == Sets[0] {
+			continue // the roof may still rise
+		}
+		for _, row := range ready {
+			r.report.add(row)
+			r.Progress(r.report, row)
+		}
+		ready = nil
+	}
+	return nil
+}
+
+func (r *runner) run(ctx context.Context, t trial) *Row {
+	row := newRow(t)
+	switch ours := r.time(ctx, ourName, t); {
+	case errors.Is(ours.err, core.ErrUnsupported):
+		row.Skipped = ours.err.Error()
+		return row
+	case ours.err != nil:
+		row.Failure = ours.err.Error()
+		row.Wrong = errors.Is(ours.err, suite.ErrWrong)
+		return row
+	default:
+		row.US = ours.us
+	}
+	if r.Peer != "" {
+		r.compare(ctx, t, row)
+	}
+	return row
+}
+
+func (r *runner) compare(ctx context.Context, t trial, row *Row) {
+	var notes []string
+	for _, equivalent := range t.equivalents() {
+		way := trial{problem: equivalent, set: t.set}
+		peer, known := r.peerTimes[way]
+		if !known {
+			peer = r.time(ctx, peerName, way)
+			r.peerTimes[way] = peer
+		}
+		if peer.err != nil {
+			notes = append(notes, "cuBLAS: "+peer.err.Error())
+		}
+		if peer.us > 0 && (row.PeerUS == nil || peer.us < *row.PeerUS) {
+			row.PeerUS = &peer.us
+		}
+	}
+	row.Note = strings.Join(notes, "; ")
+}
+
+func (r *runner) time(ctx context.Context, name string, t trial) timing {
+	length := r.Sample
+	switch t.set {
+	case "startup":
+		return r.timeStart(ctx, name, t.method)
+	case "ladder":
+		length /= 2 // it has the most rows, and the shortest calls
+	case "roof", "latency":
+		length *= 4
+	}
+	if name == peerName {
+		return measure(r.libraries[1], t.problem, length, peerTolerance)
+	}
+	return measure(r.libraries[0], t.problem, length, ourTolerance)
+}
