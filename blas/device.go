@@ -10,11 +10,11 @@ type DeviceKind string
 
 // The kinds, in the order that [New] prefers them.
 const (
-	DiscreteGPU   DeviceKind = "discrete"
-	IntegratedGPU DeviceKind = "integrated"
-	VirtualGPU    DeviceKind = "virtual"
+	DiscreteGPU   DeviceKind = "discrete GPU"
+	IntegratedGPU DeviceKind = "integrated GPU"
+	VirtualGPU    DeviceKind = "virtual GPU"
 	OtherDevice   DeviceKind = "other"
-	CPU           DeviceKind = "cpu" // a software driver such as lavapipe: right, but slow
+	CPU           DeviceKind = "CPU" // a software driver such as lavapipe: right, but slow
 )
 
 // Device describes a Vulkan device.
@@ -44,19 +44,11 @@ func Devices() ([]Device, error) {
 }
 
 // Device returns the device that [New] chose. A nil handle gives the zero Device.
-func (h *Handle) Device() Device {
-	if h.unwrap() == nil {
-		return Device{}
-	}
-	return describe(h.core.Device())
-}
+func (h *Handle) Device() Device { return describe(h.unwrap().Device()) }
 
 func describe(info vk.Info) Device {
-	kinds := map[vk.Kind]DeviceKind{
-		vk.Discrete: DiscreteGPU, vk.Integrated: IntegratedGPU, vk.Virtual: VirtualGPU, vk.Other: OtherDevice, vk.CPU: CPU,
-	}
 	return Device{
-		Index: info.Index, Name: info.Name, Driver: info.Driver, Kind: kinds[info.Kind],
+		Index: info.Index, Name: info.Name, Driver: info.Driver, Kind: DeviceKind(info.Kind),
 		Memory: info.Memory, MaxAllocation: info.MaxAllocation,
 		Float64: info.Float64, Float16: info.Storage16, Unusable: info.Unusable,
 	}

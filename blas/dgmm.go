@@ -25,7 +25,8 @@ func DgmmBatched[T Number](
 
 // DgmmStridedBatched is [Dgmm] for batches that lie a stride apart.
 func DgmmStridedBatched[T Number](
-	h *Handle, side Side, m, n int, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, c Slice[T], ldc, strideC, batchCount int,
+	h *Handle, side Side, m, n int, a Slice[T], lda, strideA int,
+	x Slice[T], incx, stridex int, c Slice[T], ldc, strideC, batchCount int,
 ) error {
 	return strided(core.Dgmm, batchCount).side(side).shape(m, n).
 		run(h, a.strided(lda, strideA), x.strided(incx, stridex), c.strided(ldc, strideC))

@@ -28,7 +28,8 @@ func DivOrZeroBatched[T Number, A Scalar[T]](
 
 // DivOrZeroStridedBatched is [DivOrZero] for batches that lie a stride apart.
 func DivOrZeroStridedBatched[T Number, A Scalar[T]](
-	h *Handle, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, z Slice[T], incz, stridez, batchCount int,
+	h *Handle, n int, alpha A, x Slice[T], incx, stridex int,
+	y Slice[T], incy, stridey int, z Slice[T], incz, stridez, batchCount int,
 ) error {
 	return strided(core.DivOrZero, batchCount).length(n).scalars(&alpha).
 		run(h, x.strided(incx, stridex), y.strided(incy, stridey), z.strided(incz, stridez))

@@ -24,7 +24,8 @@ func Gemv[T Number, A, B Scalar[T]](
 // Y is T, except that a and x may also be 16-bit, with float32 scalars and a y of
 // their own type or of float32.
 func GemvBatched[T, Y Element, A, B Scalar[T]](
-	h *Handle, trans Operation, m, n int, alpha A, a Batch[T], lda int, x Batch[T], incx int, beta B, y Batch[Y], incy, batchCount int,
+	h *Handle, trans Operation, m, n int, alpha A, a Batch[T], lda int,
+	x Batch[T], incx int, beta B, y Batch[Y], incy, batchCount int,
 ) error {
 	return batched(core.Gemv, batchCount).trans(trans).shape(m, n).scalars(&alpha, &beta).
 		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
@@ -34,7 +35,8 @@ func GemvBatched[T, Y Element, A, B Scalar[T]](
 // Y is T, except that a and x may also be 16-bit, with float32 scalars and a y of
 // their own type or of float32.
 func GemvStridedBatched[T, Y Element, A, B Scalar[T]](
-	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, beta B, y Slice[Y], incy, stridey, batchCount int,
+	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda, strideA int,
+	x Slice[T], incx, stridex int, beta B, y Slice[Y], incy, stridey, batchCount int,
 ) error {
 	return strided(core.Gemv, batchCount).trans(trans).shape(m, n).scalars(&alpha, &beta).
 		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))

@@ -26,7 +26,8 @@ func GerBatched[T Real, A Scalar[T]](
 
 // GerStridedBatched is [Ger] for batches that lie a stride apart.
 func GerStridedBatched[T Real, A Scalar[T]](
-	h *Handle, m, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
+	h *Handle, m, n int, alpha A, x Slice[T], incx, stridex int,
+	y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
 ) error {
 	return strided(core.Ger, batchCount).shape(m, n).scalars(&alpha).
 		run(h, x.strided(incx, stridex), y.strided(incy, stridey), a.strided(lda, strideA))
@@ -53,7 +54,8 @@ func GeruBatched[T Number, A Scalar[T]](
 
 // GeruStridedBatched is [Geru] for batches that lie a stride apart.
 func GeruStridedBatched[T Number, A Scalar[T]](
-	h *Handle, m, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
+	h *Handle, m, n int, alpha A, x Slice[T], incx, stridex int,
+	y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
 ) error {
 	return strided(core.Ger, batchCount).shape(m, n).scalars(&alpha).
 		run(h, x.strided(incx, stridex), y.strided(incy, stridey), a.strided(lda, strideA))
@@ -80,7 +82,8 @@ func GercBatched[T Number, A Scalar[T]](
 
 // GercStridedBatched is [Gerc] for batches that lie a stride apart.
 func GercStridedBatched[T Number, A Scalar[T]](
-	h *Handle, m, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
+	h *Handle, m, n int, alpha A, x Slice[T], incx, stridex int,
+	y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
 ) error {
 	return strided(core.Gerc, batchCount).shape(m, n).scalars(&alpha).
 		run(h, x.strided(incx, stridex), y.strided(incy, stridey), a.strided(lda, strideA))

@@ -49,7 +49,8 @@ func RotmgBatched[T Real](h *Handle, d1, d2, x1, y1, param Batch[T], batchCount 
 
 // RotmgStridedBatched is [Rotmg] for batches that lie a stride apart.
 func RotmgStridedBatched[V, P RealVariable](
-	h *Handle, d1 V, strideD1 int, d2 V, strideD2 int, x1 V, strideX1 int, y1 V, strideY1 int, param P, strideParam, batchCount int,
+	h *Handle, d1 V, strideD1 int, d2 V, strideD2 int, x1 V, strideX1 int,
+	y1 V, strideY1 int, param P, strideParam, batchCount int,
 ) error {
 	return strided(core.Rotmg, batchCount).run(h,
 		stridedVariable(&d1, strideD1), stridedVariable(&d2, strideD2),
