@@ -1,0 +1,66 @@
+//go:build toolchain
+
+package main_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// These programs make their own checks, and fail with the line that did not hold.
+func TestPrograms(t *testing.T) {
+	for source, flags := range map[string][]string{
+		"nrm2_batched.cpp": nil,
+		"handles.c":        nil,
+		"pointers.c":       nil,
+		"transfers.c":      nil,
+		"threads.c":        {"-pthread"},
+		"process.c":        {"-ffast-math", "-lm"},
+	} {
+		t.Run(source, func(t *testing.T) {
+			t.Parallel()
+			t.Log(output(t, compile(t, "testdata/"+source, flags...)))
+		})
+	}
+}
+
+func TestExamples(t *testing.T) {
+	assert.Equal(t, "30 174 446\n", output(t, compile(t, root+"/examples/c/dot_batched.c")))
+	assert.Equal(t, "5.0 13.0 17.0\n", output(t, compile(t, root+"/examples/fortran/column_norms.f90")))
+	python := command(t, "python3", root+"/examples/python/largest_entries.py")
+	assert.Equal(t, "2 1 4\n", output(t, python, "LD_LIBRARY_PATH="+prefix+"/lib:"+os.Getenv("LD_LIBRARY_PATH")))
+}
+
+func TestLogsOfAHandleThatIsNeverDestroyed(t *testing.T) {
+	const nrm2Trace = "rocblas_snrm2_strided_batched,3,X,1,3,2,atomics_not_allowed\n"
+	const nrm2Bench = "./rocblas-bench -f nrm2_strided_batched -r f32_r -n 3 --incx 1 --stride_x 3 --batch_count 2 --atomics_not_allowed\n"
+	expected := map[string]string{
+		"TRACE": "rocblas_create_handle,atomics_allowed\n" +
+			"rocblas_set_pointer_mode,1,atomics_allowed\n" +
+			"rocblas_set_atomics_mode,atomics_not_allowed,atomics_allowed\n" +
+			nrm2Trace + "rocblas_isamax_64,0,0,1,atomics_not_allowed\n" + nrm2Trace,
+		"BENCH": nrm2Bench + "./rocblas-bench --api 1 -f iamax -r f32_r -n 0 --incx 1 --atomics_not_allowed\n" + nrm2Bench,
+		"PROFILE": `- { rocblas_function: "rocblas_isamax_64", atomics_mode: atomics_not_allowed, N: 0, incx: 1, call_count: 1 }` + "\n" +
+			`- { rocblas_function: "rocblas_snrm2_strided_batched", atomics_mode: atomics_not_allowed, ` +
+			"N: 3, incx: 1, stride_x: 3, batch_count: 2, call_count: 2 }\n",
+	}
+	dir, env := t.TempDir(), []string{"ROCBLAS_LAYER=7"}
+	for layer := range expected {
+		env = append(env, "ROCBLAS_LOG_"+layer+"_PATH="+filepath.Join(dir, layer))
+	}
+	x := output(t, compile(t, "testdata/logged.c"), env...)
+	for layer, text := range expected {
+		logged, err := os.ReadFile(filepath.Join(dir, layer))
+		require.NoError(t, err)
+		assert.Equal(t, text, strings.ReplaceAll(string(logged), x, "X"), layer)
+	}
+}
+
+func TestTheCheckerIsInstalled(t *testing.T) {
+	assert.Contains(t, output(t, command(t, prefix+"/bin/vkblas-check", "--help")), "vkblas-check")
+}

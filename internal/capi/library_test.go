@@ -1,0 +1,56 @@
+package capi
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+func TestAPanicBecomesAStatus(t *testing.T) {
+	l := &Library{Environ: os.Environ}
+	index := slices.IndexFunc(Entries, func(e Entry) bool { return e.Name == "rocblas_sdot" })
+	status, message := l.Call(index, nil)
+	assert.Equal(t, core.InternalError, status)
+	assert.Contains(t, message, "rocblas_sdot: runtime error: index out of range")
+}
+
+func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
+	h, err := core.NewBare()
+	require.NoError(t, err)
+	defer h.Close()
+	block, err := h.Alloc(1<<12, 1)
+	require.NoError(t, err)
+
+	rapid.Check(t, func(t *rapid.T) {
+		// Cut the block into neighbours of any size and alignment, and free some.
+		var table allocations
+		owners := make([]core.Span, block.Size())
+		for from := 0; from < block.Size(); {
+			to := min(from+rapid.IntRange(1, 600).Draw(t, "size"), block.Size())
+			s := block.Slice(from, to, 1)
+			table.add(s)
+			if rapid.Bool().Draw(t, "freed") {
+				_, err := table.remove(s.Address())
+				require.NoError(t, err)
+				s = core.Span{}
+			}
+			for ; from < to; from++ {
+				owners[from] = s
+			}
+		}
+		for offset, owner := range owners {
+			if s, found := table.find(block.Address() + uint64(offset)); s != owner || found == owner.IsNull() {
+				t.Fatalf("byte %d is found in %d bytes at %#x", offset, s.Size(), s.Address())
+			}
+		}
+	})
+}
