@@ -3,6 +3,8 @@ package sweep
 import (
 	"errors"
 	"math/bits"
+	"slices"
+	"sync"
 
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/vk"
@@ -85,16 +87,17 @@ func (o *ours) copy(dst, src place, size int) error {
 
 func (o *ours) wait() error { return o.handle.Synchronize() }
 
-func (o *ours) bind(j *job, result []byte) (call func() error, err error) {
+func (o *ours) bind(j *job, result []byte) (func() error, error) {
+	if err := o.buildTables(j.tables()); err != nil {
+		return nil, err
+	}
 	c := *j.Call
 	for i, placed := range j.operands {
 		switch operand := &c.Operands[i]; {
 		case result != nil && j.routine.Operands[i].Kind == core.Result:
 			operand.Host = result
 		case c.IsTable(i):
-			if operand.Table, err = o.table(placed.table()); err != nil {
-				return nil, err
-			}
+			operand.Table = o.tables[placed.table()]
 		default:
 			operand.Span = o.span(placed.place(placed.first), placed.Length*placed.typ.Size())
 		}
@@ -115,13 +118,23 @@ func (o *ours) record(c *core.Call) (replay func() error, err error) {
 	return func() error { return o.handle.Replay(o.recording) }, err
 }
 
-func (o *ours) table(shape tableShape) (t *core.Table, err error) {
-	if o.tables[shape] == nil {
-		o.tables[shape], err = o.handle.NewTable(shape.count, func(i int) core.Span {
-			return o.span(place{shape.slot, i * shape.memberBytes}, shape.memberBytes)
+// buildTables works in parallel, since a table of millions of members takes a second.
+func (o *ours) buildTables(shapes []tableShape) error {
+	shapes = slices.DeleteFunc(shapes, func(shape tableShape) bool { return o.tables[shape] != nil })
+	tables, errs := make([]*core.Table, len(shapes)), make([]error, len(shapes))
+	var builders sync.WaitGroup
+	for i, shape := range shapes {
+		builders.Go(func() {
+			tables[i], errs[i] = o.handle.NewTable(shape.count, func(member int) core.Span {
+				return o.span(place{shape.slot, member * shape.memberBytes}, shape.memberBytes)
+			})
 		})
 	}
-	return o.tables[shape], err
+	builders.Wait()
+	for i, shape := range shapes {
+		o.tables[shape] = tables[i]
+	}
+	return errors.Join(errs...)
 }
 
 func (o *ours) dropTable(shape tableShape) error {

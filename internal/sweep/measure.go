@@ -3,11 +3,8 @@ package sweep
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"slices"
 	"time"
-
-	"github.com/vkblas/vkblas/internal/suite"
 )
 
 // workload is a job that is ready to run in a library.
@@ -51,17 +48,6 @@ func (w *workload) outputOnHost(size int) []byte {
 	return host
 }
 
-// verify makes one call and checks it.
-func (w *workload) verify(tolerance float64) error {
-	if err := w.call(); err != nil {
-		return err
-	}
-	if err := w.library.wait(); err != nil {
-		return err
-	}
-	return w.check(w.output, tolerance)
-}
-
 // sample is the wall time of that many calls between two waits.
 func (w *workload) sample(calls int) (time.Duration, error) {
 	if w.makesRotation() {
@@ -92,11 +78,14 @@ func (w *workload) warmUp(length time.Duration) (calls int, took time.Duration, 
 	}
 }
 
-// time is the median time of one call, in microseconds.
+// time is the median time of one call, in microseconds. Calls that outlast a sample get fewer samples.
 func (w *workload) time(length time.Duration) (float64, error) {
 	calls, took, err := w.warmUp(length)
 	times := make([]time.Duration, 5)
-	if took > 2*length {
+	switch {
+	case took > 8*length:
+		times = times[:1]
+	case took > 2*length:
 		times = times[:3]
 	}
 	for i := 0; i < len(times) && err == nil; i++ {
@@ -117,13 +106,27 @@ type timing struct {
 	err error
 }
 
-func measure(l library, p problem, length time.Duration, tolerance float64) timing {
-	w, err := prepare(l, p)
-	if err != nil {
-		return timing{err: err}
+// verified prepares p and checks one call of it. With a wrong result, it still returns the workload.
+func verified(l library, p problem, tolerance float64) (*workload, error) {
+	var ordinaryErr error
+	if ordinary := p; p.zeros {
+		// On zeros, a call in place that did nothing would pass.
+		ordinary.zeros = false
+		_, ordinaryErr = verified(l, ordinary, tolerance)
 	}
-	verdict := w.verify(tolerance)
-	if verdict != nil && !errors.Is(verdict, suite.ErrWrong) {
+	w, err := prepare(l, p)
+	if err == nil {
+		err = w.call()
+	}
+	if err = cmp.Or(err, l.wait()); err != nil {
+		return nil, err
+	}
+	return w, cmp.Or(ordinaryErr, w.check(w.output, tolerance))
+}
+
+func measure(l library, p problem, length time.Duration, tolerance float64) timing {
+	w, verdict := verified(l, p, tolerance)
+	if w == nil {
 		return timing{err: verdict}
 	}
 	us, err := w.time(length)

@@ -24,11 +24,10 @@ const (
 	warmStart method = "warm"
 )
 
-// layout says how a problem's data lies in memory.
+// layout says how a problem's data lies in memory. Empty means packed.
 type layout string
 
 const (
-	packed layout = ""
 	// shifted operands start one element past an aligned address.
 	shifted     layout = "offset"
 	interleaved layout = "interleaved"

@@ -37,11 +37,7 @@ func FirstResult(name string, config core.Config, out io.Writer) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, l.close()) }()
-	w, err := prepare(l, smallDot.by(blocking))
-	if err == nil {
-		err = w.verify(ourTolerance)
-	}
-	if err == nil {
+	if _, err = verified(l, smallDot.by(blocking), ourTolerance); err == nil {
 		_, err = fmt.Fprintln(out, "ok")
 	}
 	return err

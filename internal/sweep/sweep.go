@@ -222,6 +222,8 @@ func (r *runner) time(ctx context.Context, name string, t trial) timing {
 		length /= 2 // it has the most rows, and the shortest calls
 	case "roof", "latency":
 		length *= 4
+	case "transfer":
+		length *= 16
 	}
 	if name == peerName {
 		return measure(r.libraries[1], t.problem, length, peerTolerance)

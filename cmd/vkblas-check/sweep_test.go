@@ -1,0 +1,59 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func runSweep(t *testing.T, args ...string) (exitCode int, stdout, stderr string) {
+	var out, errOut bytes.Buffer
+	exitCode = run(t.Context(), &app{}, append([]string{"sweep"}, args...), &out, &errOut)
+	return exitCode, out.String(), errOut.String()
+}
+
+func TestSweepThenDrawFromItsReport(t *testing.T) {
+	code, report, text := runSweep(t, "--bytes=65536", "--sample=1us", "--set=large", "-f", "dgmm", "-r", "f32_r", "--json=-")
+	require.Equal(t, exitPassed, code, text)
+	assert.Contains(t, text, "dgmm right")
+	require.True(t, json.Valid([]byte(report)), report)
+
+	saved, chart := filepath.Join(t.TempDir(), "sweep.json"), filepath.Join(t.TempDir(), "sweep.svg")
+	require.NoError(t, os.WriteFile(saved, []byte(report), 0o600))
+	code, tables, text := runSweep(t, "--from", saved, "--svg", chart, "--markdown=-")
+	require.Equal(t, exitPassed, code, text)
+	assert.Contains(t, tables, "| dgmm left |")
+	svg, err := os.ReadFile(chart)
+	require.NoError(t, err)
+	assert.Contains(t, string(svg), "</svg>")
+
+	wrong := strings.Replace(report, `"set":`, `"failure": "wrong result", "wrong": true, "set":`, 1)
+	require.NoError(t, os.WriteFile(saved, []byte(wrong), 0o600))
+	code, _, _ = runSweep(t, "--from", saved)
+	assert.Equal(t, exitWrong, code)
+}
+
+func TestSweepThatCannotRunLeavesFilesAlone(t *testing.T) {
+	kept := filepath.Join(t.TempDir(), "kept")
+	require.NoError(t, os.WriteFile(kept, []byte("kept"), 0o600))
+	for message, args := range map[string][]string{
+		"given twice":        {"--from", kept, "--svg", kept},
+		"unknown type":       {"--json", kept, "-r", "f128"},
+		"unknown set":        {"--markdown", kept, "--set", "huge"},
+		"not a sweep's JSON": {"--from", kept},
+		"chart.svg":          {"--json", kept, "--svg", filepath.Join(kept, "chart.svg")},
+	} {
+		code, _, stderr := runSweep(t, args...)
+		assert.Equal(t, exitCannotRun, code, args)
+		assert.Contains(t, stderr, message)
+		contents, err := os.ReadFile(kept)
+		require.NoError(t, err)
+		assert.Equal(t, "kept", string(contents))
+	}
+}

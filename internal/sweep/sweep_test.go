@@ -1,0 +1,223 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/testenv"
+	"github.com/vkblas/vkblas/vk"
+)
+
+const firstResultArgument = "first-result"
+
+func TestMain(m *testing.M) {
+	if os.Args[len(os.Args)-1] != firstResultArgument {
+		testenv.Main(m)
+	}
+	if err := FirstResult(ourName, core.Config{}, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func open(t *testing.T, config core.Config) *core.Handle {
+	h, err := core.New(config)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, h.Close()) })
+	return h
+}
+
+// smallest returns vkblas with the least slots, and the trials in the types that the device has.
+func smallest(t *testing.T) (library, []trial) {
+	h := open(t, core.Config{})
+	device := h.Device()
+	size, slots := fit(MinSize, device, 1)
+	l, err := newOurs(h, slots)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, l.close()) })
+	return l, slices.DeleteFunc(everyTrial(size, slots), func(t trial) bool {
+		return t.typ.Real() == dtype.F64 && !device.Float64 || t.typ.Is16Bit() && !device.Storage16
+	})
+}
+
+func quick(options Options) Options {
+	options.Size, options.Sample, options.Progress = MinSize, time.Microsecond, func(*Report, *Row) {}
+	options.FirstResult = func(ctx context.Context, _ string) *exec.Cmd {
+		return exec.CommandContext(ctx, os.Args[0], firstResultArgument)
+	}
+	return options
+}
+
+func TestSweepTimesEverySet(t *testing.T) {
+	options := quick(Options{Types: []dtype.Type{dtype.F32}})
+	if testing.Short() {
+		options.Sets = []string{"large", "latency", "transfer", "startup"}
+	}
+	report, err := Run(t.Context(), open(t, core.Config{}), options)
+	require.NoError(t, err)
+	for _, set := range Sets {
+		assert.Equal(t, set == "roof" || keeps(options.Sets, set), len(report.inSet(set).Rows) > 0, set)
+	}
+	var bestCopy float64
+	for _, row := range report.where(func(row *Row) bool { return row.Skipped == "" }) {
+		require.Positive(t, row.US, row)
+		assert.InEpsilon(t, float64(row.Bytes), row.GBPS*row.US*1e3, 1e-9)
+		assert.InEpsilon(t, row.GBPS, row.Share*report.RoofGBPS, 1e-9)
+		if row.Set == "roof" {
+			bestCopy = max(bestCopy, row.GBPS)
+		}
+	}
+	assert.Equal(t, bestCopy, report.RoofGBPS)
+	assert.NoError(t, report.Err())
+}
+
+func TestMissingFeatureIsASkip(t *testing.T) {
+	h := open(t, core.Config{Private: &core.PrivateDevice{HideFloat64: true}})
+	report, err := Run(t.Context(), h, quick(Options{Sets: []string{"large"}, Routines: []string{"nrm2"}, Types: []dtype.Type{dtype.F64}}))
+	require.NoError(t, err)
+	require.NoError(t, report.Err())
+	rows := report.inSet("large").Rows
+	require.Len(t, rows, 1)
+	assert.Contains(t, rows[0].Skipped, "64-bit floats")
+	assert.False(t, rows[0].Missed)
+}
+
+func TestBadOptionsAreRefused(t *testing.T) {
+	h := open(t, core.Config{})
+	for message, options := range map[string]Options{
+		`unknown set "big"`:      quick(Options{Sets: []string{"big"}}),
+		`unknown routine "gemm"`: quick(Options{Routines: []string{"gemm"}}),
+		`unknown peer "mkl"`:     quick(Options{Peer: "mkl"}),
+		"no row":                 quick(Options{Routines: []string{"iamax"}, Types: []dtype.Type{dtype.F16}}),
+		"operand size 1 ":        {Size: 1},
+		"sample length":          {},
+	} {
+		_, err := Run(t.Context(), h, options)
+		assert.ErrorContains(t, err, message)
+	}
+}
+
+// faulty spoils each job before it is bound.
+type faulty struct {
+	library
+	spoil func(*core.Call)
+}
+
+func (f faulty) bind(j *job, result []byte) (func() error, error) {
+	spoiled := j.job()
+	f.spoil(spoiled.Call)
+	return f.library.bind(spoiled, result)
+}
+
+// idle does no work.
+type idle struct{ library }
+
+func (idle) bind(*job, []byte) (func() error, error) { return func() error { return nil }, nil }
+
+func TestCallThatDoesNothingIsCaught(t *testing.T) {
+	l, trials := smallest(t)
+	for _, trial := range trials {
+		if trial.method == queued && trial.set != "ladder" && trial.form != core.Batched {
+			_, err := verified(idle{l}, trial.problem, ourTolerance)
+			assert.ErrorIs(t, err, suite.ErrWrong, newRow(trial))
+		}
+	}
+}
+
+func TestCallThatStopsShortFailsItsRow(t *testing.T) {
+	l, trials := smallest(t)
+	short := faulty{l, func(c *core.Call) {
+		if c.Batch > 1 {
+			c.Batch--
+		} else {
+			c.N--
+		}
+	}}
+	trials = slices.DeleteFunc(trials, func(t trial) bool {
+		return t.typ != dtype.F32 || t.set != "large" && (t.set != "batch" || t.n != 16)
+	})
+	options := quick(Options{})
+	r := &runner{Options: &options, report: &Report{}, libraries: []library{short}}
+	require.NoError(t, r.runAll(t.Context(), trials))
+	require.NotEmpty(t, r.report.Rows)
+	for _, row := range r.report.Rows {
+		assert.True(t, row.Wrong, row)
+		assert.Zero(t, row.US)
+	}
+	assert.ErrorIs(t, r.report.Err(), suite.ErrWrong)
+}
+
+// A batch of dots and the gemv that stands for it must give the same sums from the same data.
+func TestPeerDoesTheSameWork(t *testing.T) {
+	for _, trial := range everyTrial(fit(MinSize, vk.Info{}, 1)) {
+		j := trial.job()
+		for _, way := range trial.equivalents() {
+			other := way.job()
+			if j.routine != core.Amax {
+				require.Equal(t, j.bytes(), other.bytes(), newRow(trial))
+			}
+			if way.bare {
+				last := position{batch: j.batch - 1}
+				require.Equal(t, newData(j).expect(2, last), newData(other).expect(2, last), newRow(trial))
+			}
+		}
+	}
+}
+
+func TestFullSizeHasTheTargetRows(t *testing.T) {
+	rows := map[string]*Row{}
+	routines := map[string]bool{}
+	for _, trial := range everyTrial(fit(FullSize, vk.Info{Memory: 80 << 30, MaxAllocation: 4 << 30}, 2)) {
+		row := newRow(trial)
+		key := words(row.Set, row.name(), row.Type, row.Form, row.shape())
+		require.NotContains(t, rows, key)
+		rows[key], routines[row.Routine] = row, true
+	}
+	assert.Len(t, routines, len(core.Routines))
+	for key, want := range map[string]struct {
+		batch, bytes int
+		target       Target
+	}{
+		"large dot f32 plain 268435456":            {1, 2<<30 + 4, Target{0.95, 0.98}},
+		"large nrm2 bf16 plain 536870912":          {1, 1<<30 + 2, Target{0.90, 0.98}},
+		"batch dot f16 batched 32":                 {1 << 24, 2<<30 + 2<<24, Target{Share: 0.65}},
+		"batch dgmm left f64 strided 8x8":          {1 << 21, 2<<30 + 1<<27, Target{Share: 0.80}},
+		"batch iamax c128 batched 65536":           {1024, 1<<30 + 4096, Target{Share: 0.90}},
+		"awkward dgmm right f32 plain 3x10000000":  {1, 280e6, Target{Share: 0.65}},
+		"awkward nrm2 interleaved f32 strided 256": {1 << 20, 1<<30 + 4<<20, Target{Share: 0.65}},
+		"awkward nrm2 offset f64 plain 134217728":  {1, 1<<30 + 8, Target{Share: 0.65}},
+		"stream axpy c64 plain 134217728":          {1, 3 << 30, Target{0.92, 0.95}},
+		"stream swap f32 batched 256":              {1 << 20, 4 << 30, Target{0.85, 0.95}},
+		"gemv gemv T c128 plain 16384x16384":       {1, 4<<30 + 3*16<<14, Target{0.88, 0.95}},
+		"gemv gemv N f16 strided 32x32":            {1 << 19, 1<<30 + 3<<25, Target{0.75, 0.95}},
+		"zeros nrm2 zeros f32 plain 268435456":     {1, 1<<30 + 4, Target{0.95, 0.98}},
+		"ladder iamax f64 plain 16777216":          {1, 1<<27 + 4, Target{Peer: 1}},
+		"latency dot replay f32 plain 1024":        {1, 8196, Target{Peer: 1 / 0.35}},
+		"transfer copy upload f32 plain 268435456": {1, 1 << 30, Target{Peer: 1}},
+	} {
+		if row := rows[key]; assert.NotNil(t, row, key) {
+			assert.Equal(t, []any{want.batch, want.bytes, want.target}, []any{row.Batch, row.Bytes, row.Target}, key)
+		}
+	}
+}
+
+func TestSizesShrinkToFit(t *testing.T) {
+	for _, device := range []vk.Info{{Memory: 2 << 30, MaxAllocation: 2 << 30}, {Memory: 16 << 30, MaxAllocation: 1 << 30}} {
+		size, slots := fit(FullSize, device, 1)
+		assert.Less(t, size, FullSize)
+		assert.GreaterOrEqual(t, size, FullSize/4)
+		assert.LessOrEqual(t, slices.Max(slots[:]), device.MaxAllocation)
+		assert.Less(t, slots[0]+slots[1]+slots[2]+slots[3]+slots[4], device.Memory)
+	}
+}
