@@ -126,8 +126,6 @@ func TestANilOrClosedHandleIsRefused(t *testing.T) {
 			}
 		}
 	})
-	assertFails(t, errorOf(shared(t).Record(nil)), core.InvalidPointer, "nil")
-	assertFails(t, errorOf(shared(t).WorkspaceSize(nil)), core.InvalidPointer, "nil")
 	assertFails(t, shared(t).Replay(nil), core.InvalidPointer, "nil")
 }
 

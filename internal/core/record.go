@@ -98,9 +98,6 @@ func (h *Handle) Record(calls func(*Handle) error) (*Recording, error) {
 	if err := h.usable(); err != nil {
 		return nil, failed("record", err)
 	}
-	if calls == nil {
-		return nil, failed("record", because(InvalidPointer, "the function is nil"))
-	}
 	r := &recorder{}
 	err := calls(h.derive(func(d *Handle) { d.recorder, d.query, d.workspace = r, nil, Span{} }))
 	steps, spoiled := r.end()

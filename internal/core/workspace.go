@@ -41,9 +41,6 @@ func (h *Handle) WorkspaceSize(calls func(*Handle) error) (int, error) {
 	if h.query != nil {
 		return 0, failed(operation, because(SizeQueryMismatch, "a size query is already under way"))
 	}
-	if calls == nil {
-		return 0, failed(operation, because(InvalidPointer, "the function is nil"))
-	}
 	var q SizeQuery
 	if err := calls(h.WithQuery(&q)); err != nil {
 		return 0, err
