@@ -23,6 +23,16 @@ const (
 
 func (l layer) String() string { return [...]string{"trace", "bench", "profile"}[l] }
 
+// pathVariable is the variable that decides where the layer goes.
+func (l layer) pathVariable() string {
+	if own := "ROCBLAS_LOG_" + strings.ToUpper(l.String()) + "_PATH"; os.Getenv(own) != "" {
+		return own
+	}
+	return "ROCBLAS_LOG_PATH"
+}
+
+func envLayers() (bits int, err error) { return envNumber("ROCBLAS_LAYER", 1<<layers-1) }
+
 type logger struct {
 	// to is nil for a layer that is off.
 	to [layers]io.Writer
@@ -36,7 +46,7 @@ type logger struct {
 
 // newLogger returns nil if every layer is off.
 func newLogger(config *Config) (*logger, error) {
-	bits, err := envNumber("ROCBLAS_LAYER", 1<<layers-1)
+	bits, err := envLayers()
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +57,7 @@ func newLogger(config *Config) (*logger, error) {
 			continue
 		}
 		l.to[layer] = os.Stderr
-		variable := "ROCBLAS_LOG_" + strings.ToUpper(layer.String()) + "_PATH"
-		if os.Getenv(variable) == "" {
-			variable = "ROCBLAS_LOG_PATH"
-		}
-		if os.Getenv(variable) != "" {
+		if variable := layer.pathVariable(); os.Getenv(variable) != "" {
 			files = append(files, logFile{variable, &l.to[layer]})
 		}
 	}

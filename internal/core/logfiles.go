@@ -58,16 +58,30 @@ func (w logFile) open(flag int) (*os.File, error) {
 	return f, nil
 }
 
-// known returns the open file that the path leads to, however it is spelled, or nil.
+// known returns the open file that the path leads to, or nil.
 func (w logFile) known() *os.File {
-	info, err := os.Stat(os.Getenv(w.variable))
-	if err != nil {
-		return nil
-	}
 	for _, f := range slices.Concat([]*os.File{os.Stderr, os.Stdout}, openLogs.files) {
-		if other, err := f.Stat(); err == nil && os.SameFile(info, other) {
+		if leadsTo(w.variable, f) {
 			return f
 		}
 	}
 	return nil
+}
+
+// leadsTo reports whether the path in a variable is that of f, however it is spelled.
+func leadsTo(variable string, f *os.File) bool {
+	named, namedErr := os.Stat(os.Getenv(variable))
+	open, openErr := f.Stat()
+	return namedErr == nil && openErr == nil && os.SameFile(named, open)
+}
+
+// LogVariableFor returns the variable that would make a new handle log to f, or "".
+func LogVariableFor(f *os.File) string {
+	bits, _ := envLayers() // with a bad value, no handle opens
+	for layer := range layers {
+		if bits&(1<<layer) != 0 && leadsTo(layer.pathVariable(), f) {
+			return layer.pathVariable()
+		}
+	}
+	return ""
 }

@@ -65,17 +65,17 @@ func (e *entry) benchLine() string {
 	words = append(words, "-f", e.BenchFunction())
 	for _, f := range e.benchFields() {
 		if f.Kind != ScalarParam {
-			words = append(words, Flag(f.Key), e.Text(f))
+			words = append(words, flagFor(f.Key), e.Text(f))
 			continue
 		}
 		s := &e.Scalars[f.Index]
-		words = append(words, Flag(f.Key), realText(real(s.Value), s.Type))
+		words = append(words, flagFor(f.Key), realText(real(s.Value), s.Type))
 		if math.Float64bits(imag(s.Value)) != 0 {
-			words = append(words, Flag(f.Key+"i"), realText(imag(s.Value), s.Type))
+			words = append(words, flagFor(f.Key+"i"), realText(imag(s.Value), s.Type))
 		}
 	}
 	for _, extra := range e.extras() {
-		words = append(words, Flag(extra[0]), extra[1])
+		words = append(words, flagFor(extra[0]), extra[1])
 	}
 	if !e.atomicsAllowed {
 		words = append(words, "--atomics_not_allowed")
@@ -150,8 +150,8 @@ func (e *entry) profileArguments() string {
 
 var flagsUnlikeKeys = map[string]string{"M": "-m", "N": "-n", "transA": "--transposeA", "precision": "-r"}
 
-// Flag is rocblas-bench's option for a key.
-func Flag(key string) string { return cmp.Or(flagsUnlikeKeys[key], "--"+key) }
+// flagFor is rocblas-bench's option for a key.
+func flagFor(key string) string { return cmp.Or(flagsUnlikeKeys[key], "--"+key) }
 
 // Letters names the sides and the operations in logs. Other numbers are logged as they are.
 var Letters = map[int]string{int(Left): "L", int(Right): "R", int(Right) + 1: "B", int(NoTrans): "N", int(Trans): "T", int(ConjTrans): "C"}
