@@ -51,7 +51,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&a.config.Device, "device", "",
 		"index or part of the name of a device (default: VKBLAS_DEVICE, else the best)")
-	root.AddCommand(a.devicesCommand(), a.benchCommand(), a.sweepCommand())
+	root.AddCommand(a.devicesCommand(), a.stressCommand(), a.benchCommand(), a.sweepCommand())
 	return root
 }
 

@@ -142,6 +142,14 @@ func (c *Case) space(i, inc, ld, stride int) {
 	}
 }
 
+// OnDevice returns the case with no operand on the host.
+func (c Case) OnDevice() Case {
+	for i := range c.Operands {
+		c.Operands[i].OnHost = false
+	}
+	return c
+}
+
 // extent is the size of one batch of operand i.
 func (c *Case) extent(i int) (rows, cols int) {
 	call := c.shape()
@@ -152,6 +160,8 @@ func (c *Case) extent(i int) (rows, cols int) {
 
 // Type is the type of the first operand, by which cases are filtered and reported.
 func (c Case) Type() dtype.Type { return c.Signature.Operands[0] }
+
+func (c *Case) perPacket() int { return packetBytes / c.Type().Size() }
 
 func (c *Case) isEx() bool { return c.Signature.Exec != 0 }
 

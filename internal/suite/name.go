@@ -82,7 +82,7 @@ func (c *Case) sizeFields() (fields []field) {
 	for _, p := range c.params() {
 		switch p.Kind {
 		case core.SideParam:
-			fields = append(fields, choice("side", &c.Side, []string{"L", "R", "B"}, core.Left, core.Right, bothSides))
+			fields = append(fields, choice("side", &c.Side, []string{"L", "R"}, core.Left, core.Right))
 		case core.TransParam:
 			fields = append(fields, choice("trans", &c.Trans, []string{"N", "T", "C"}, core.NoTrans, core.Trans, core.ConjTrans))
 		case core.MParam:
@@ -96,9 +96,6 @@ func (c *Case) sizeFields() (fields []field) {
 	}
 	return fields
 }
-
-// bothSides is the rocblas_side that dgmm refuses.
-const bothSides core.Side = 143
 
 // detailFields appear in a name only where they differ from NewCase's.
 func (c *Case) detailFields() (fields []field) {

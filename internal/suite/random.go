@@ -60,7 +60,7 @@ func (c *Case) orient(turn int) {
 	c.Pack()
 }
 
-// vary chooses all but the sizes and the kind of data. Aligned operands keep unit increments and start on packets.
+// vary chooses all but the sizes and the kind of data. Aligned operands start on packets, and have no gaps in a row.
 func (c *Case) vary(choose Chooser, aligned bool) {
 	c.Seed = choose(1000)
 	c.Index64 = c.hasIndex() && choose(2) == 1
@@ -98,11 +98,14 @@ func (c *Case) randomScalar(choose Chooser, i int) complex128 {
 }
 
 func (c *Case) align(choose Chooser, i int) {
-	perPacket := packetBytes / c.Signature.Operands[i].Size()
+	perPacket := c.perPacket()
 	padded := func(n int) int { return ((n+perPacket-1)/perPacket + choose(2)) * perPacket }
 	rows, cols := c.extent(i)
-	ld := padded(rows)
-	c.space(i, 1, ld, padded(ld*cols)*oneOf(choose, 1, 1, -1))
+	inc, ld := 1, padded(rows)
+	if c.mayRepeat(i) && choose(4) == 3 {
+		inc = 0
+	}
+	c.space(i, inc, ld, padded(ld*cols)*oneOf(choose, 1, 1, -1))
 }
 
 func (c *Case) scatter(choose Chooser, i int) {
@@ -121,12 +124,11 @@ func (c *Case) scatter(choose Chooser, i int) {
 	case arrangement == 3 && spec.Kind == core.Matrix:
 		ld, stride = rows*c.Batch, rows // stacked
 	case arrangement == 4 && spec.Access == core.Read && !c.Operands[i].OnHost:
-		stride = oneOf(choose, 0, 0, 1) // shared, or a sliding window
+		stride = 0 // shared
+	case arrangement == 5 && spec.Access == core.Read && spec.Kind != core.Values:
+		stride = 1 // a sliding window
 	}
 	c.space(i, inc, ld, stride*oneOf(choose, 1, 1, -1))
-	if c.Routine == core.Rotm && spec.Kind == core.Values && c.Operands[i].Stride*c.Operands[i].Stride == 1 {
-		c.Operands[i].Stride = 0 // a window would take entries for flags
-	}
 	c.Operands[i].Offset = oneOf(choose, 0, 1, 2, 3)
 }
 
@@ -134,10 +136,14 @@ func (c *Case) randomIncrement(choose Chooser, i int) int {
 	increments := []int{1, 1, 2, 3}
 	if !c.Routine.PositiveInc {
 		increments = append(increments, -1, -2)
-		// Of the routines with a matrix, only dgmm takes a zero increment.
-		if c.Routine.Operands[i].Access == core.Read && (!c.has(core.MParam) || c.Routine == core.Dgmm) {
-			increments = append(increments, 0)
-		}
+	}
+	if c.mayRepeat(i) {
+		increments = append(increments, 0)
 	}
 	return oneOf(choose, increments...)
+}
+
+// mayRepeat reports whether operand i takes a zero increment. Of the routines with a matrix, only dgmm does.
+func (c *Case) mayRepeat(i int) bool {
+	return c.Routine.Operands[i].Access == core.Read && !c.Routine.PositiveInc && (!c.has(core.MParam) || c.Routine == core.Dgmm)
 }

@@ -16,8 +16,11 @@ func IsSkip(err error) bool {
 }
 
 // Run makes a case's call and verifies it.
-func Run(h *core.Handle, c Case) (Deviation, error) {
-	output, err := Execute(h, c, h.Run)
+func Run(h *core.Handle, c Case) (Deviation, error) { return RunWith(h, c, h.Run) }
+
+// RunWith is Run with another way to make the call.
+func RunWith(h *core.Handle, c Case, run func(*core.Call) error) (Deviation, error) {
+	output, err := Execute(h, c, run)
 	if err != nil {
 		return Deviation{}, err
 	}
@@ -44,5 +47,16 @@ func Execute(h *core.Handle, c Case, run func(*core.Call) error) (_ *Output, err
 		return nil, fmt.Errorf("%w: the call succeeded, want %s", ErrWrong, c.Status.Name())
 	default:
 		return nil, err
+	}
+}
+
+// Replayed returns a way to make a call: record it, then replay it. The case must have no host operand.
+func Replayed(h *core.Handle) func(*core.Call) error {
+	return func(call *core.Call) error {
+		recording, err := h.Record(func(r *core.Handle) error { return r.Run(call) })
+		if err != nil {
+			return err
+		}
+		return errors.Join(h.Replay(recording), recording.Free())
 	}
 }

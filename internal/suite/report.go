@@ -1,0 +1,115 @@
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/vk"
+)
+
+// Report is the outcome of a plan.
+type Report struct {
+	Device vk.Info `json:"device"`
+	Counts
+	// Digest covers every routine that ran.
+	Digest
+	Digests  []Digest  `json:"digests"`
+	Rows     []Row     `json:"rows"`
+	Failures []Failure `json:"failures"`
+}
+
+// Counts counts cases.
+type Counts struct {
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"`
+}
+
+// Add counts one outcome.
+func (c *Counts) Add(err error) {
+	switch {
+	case err == nil:
+		c.Passed++
+	case IsSkip(err):
+		c.Skipped++
+	default:
+		c.Failed++
+	}
+}
+
+// Row sums up one routine and type.
+type Row struct {
+	Routine string `json:"routine"`
+	Type    string `json:"type"`
+	Counts
+	Worst Deviation `json:"worst"`
+	// SkipReason is why the first skipped case was.
+	SkipReason string `json:"skip_reason,omitempty"`
+}
+
+// Failure is one case that failed.
+type Failure struct {
+	Case  string `json:"case"`
+	Error string `json:"error"`
+	// Repeat is the command that runs it again.
+	Repeat string `json:"repeat"`
+}
+
+// RepeatCommand is the command line that runs one case.
+func RepeatCommand(device vk.Info, c Case) string {
+	return fmt.Sprintf("vkblas-check --device %d --case %v", device.Index, c)
+}
+
+func newReport(device vk.Info, results []result, found map[string]string) *Report {
+	carried := carriedDigests()
+	report := &Report{Device: device, Digest: combine("", found, carried), Digests: []Digest{}, Failures: []Failure{}}
+	slices.SortStableFunc(results, func(a, b result) int {
+		return cmp.Or(cmp.Compare(a.Routine.Name, b.Routine.Name), cmp.Compare(typeRank(a.Case), typeRank(b.Case)))
+	})
+	for i, r := range results {
+		newRoutine := i == 0 || r.Routine != results[i-1].Routine
+		if newRoutine || r.Type() != results[i-1].Type() {
+			report.Rows = append(report.Rows, Row{Routine: r.Routine.Name, Type: r.Type().String()})
+		}
+		if newRoutine {
+			if d := combine(r.Routine.Name, found, carried); d.Digest != "" {
+				report.Digests = append(report.Digests, d)
+			}
+		}
+		report.record(&report.Rows[len(report.Rows)-1], r)
+	}
+	return report
+}
+
+func typeRank(c Case) int { return slices.Index(dtype.Elements, c.Type()) }
+
+func (report *Report) record(row *Row, r result) {
+	report.Add(r.err)
+	row.Add(r.err)
+	row.Worst = row.Worst.Max(r.worst)
+	switch {
+	case IsSkip(r.err):
+		row.SkipReason = cmp.Or(row.SkipReason, r.err.Error())
+	case r.err != nil:
+		report.Failures = append(report.Failures, Failure{r.String(), r.err.Error(), RepeatCommand(report.Device, r.Case)})
+	}
+}
+
+// Err wraps ErrWrong if a case failed or a digest differs. It is another error if every case was skipped.
+func (report *Report) Err() error {
+	switch {
+	case report.Failed > 0:
+		return fmt.Errorf("%w in %d of %d cases", ErrWrong, report.Failed, report.Failed+report.Passed)
+	case len(report.Differing) > 0:
+		return fmt.Errorf("%w: the bits differ from those that this build carries", ErrWrong)
+	case report.Passed > 0:
+		return nil
+	case report.Skipped > 0:
+		return fmt.Errorf("every case was skipped: %s", report.Rows[0].SkipReason)
+	default:
+		return errors.New("there was no case to run")
+	}
+}
