@@ -2,6 +2,7 @@ package suite
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/vkblas/vkblas/internal/core"
@@ -14,8 +15,13 @@ const (
 	marginBytes = 16 * packetBytes
 )
 
-// poison is a NaN in every type, at any offset, and no index.
-var poison = []byte{0xfb, 0xff}
+// poison returns size bytes of NaNs, which as indices are negative. Each argument has its own
+// signalling NaN, so that one does not survive being copied to another, nor being computed with.
+func poison(t dtype.Type, argument, size int) []byte {
+	part := t.Real().Size()
+	nan := ^uint64(0)<<formatOf(t).fraction | uint64(1+argument)
+	return bytes.Repeat(binary.LittleEndian.AppendUint64(nil, nan)[:part], size/part)
+}
 
 // Data is a case's memory before the call, on the host.
 type Data struct {
@@ -39,7 +45,7 @@ type image struct {
 	size   int
 }
 
-func newImage(name string, t dtype.Type, length, offset, members int) *image {
+func newImage(argument int, name string, t dtype.Type, length, offset, members int) *image {
 	m := &image{name: name, starts: make([]int, members), size: length * t.Size()}
 	offset *= t.Real().Size()
 	pitch := (offset+m.size)/packetBytes*packetBytes + packetBytes
@@ -53,7 +59,7 @@ func newImage(name string, t dtype.Type, length, offset, members int) *image {
 			m.starts[b] += offset
 		}
 	}
-	m.bytes = bytes.Repeat(poison, (2*marginBytes+members*pitch)/len(poison))
+	m.bytes = poison(t, argument, 2*marginBytes+members*pitch)
 	return m
 }
 
@@ -82,7 +88,7 @@ func Generate(c Case) *Data {
 			members = batches
 		}
 		if d.images[i] = d.images[c.home(i)]; d.images[i] == nil {
-			d.images[i] = newImage(spec.Name, d.shape.Operands[i].Type, d.shape.Layout(i).Length, c.Operands[i].Offset, members)
+			d.images[i] = newImage(i, spec.Name, d.shape.Operands[i].Type, d.shape.Layout(i).Length, c.Operands[i].Offset, members)
 		}
 	}
 	for i, name := range c.Routine.Scalars {
@@ -107,7 +113,7 @@ func (d *Data) scalarImage(i int, name string, place Place, batches int) *image 
 	if place == PerBatch {
 		count = batches
 	}
-	m := newImage(name, t, count, 0, 1)
+	m := newImage(firstScalar+i, name, t, count, 0, 1)
 	for b := range count {
 		t.Put(m.bytes[m.starts[0]+b*t.Size():], d.scalar(i, b))
 	}

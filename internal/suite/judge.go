@@ -94,7 +94,7 @@ func load[T reference.Number](j *judge, i int, memory []byte) []T {
 	packed := asBytes(elements)
 	switch {
 	case memory == nil:
-		copy(packed, bytes.Repeat(poison, len(packed)/len(poison)))
+		copy(packed, poison(t.Compute(), i, len(packed)))
 	case t.Is16Bit():
 		copy(packed, convert(gather(&j.Call, i, memory), t, t.Compute()))
 	default:

@@ -1,0 +1,86 @@
+package suite
+
+import (
+	"encoding/binary"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/spirv"
+)
+
+// SPIR-V opcodes with the same operands.
+const (
+	opFAdd = 129
+	opFSub = 131
+	opFMul = 133
+)
+
+func withOpcode(from, to uint16) func([]byte) []byte {
+	return func(module []byte) []byte {
+		const headerBytes = 20
+		module, order := slices.Clone(module), binary.LittleEndian
+		for at := headerBytes; at < len(module); at += 4 * int(order.Uint16(module[at+2:])) {
+			if order.Uint16(module[at:]) == from {
+				order.PutUint16(module[at:], to)
+			}
+		}
+		return module
+	}
+}
+
+func withModule(t *testing.T, shader *spirv.Shader, typeName string) func([]byte) []byte {
+	module, err := shader.Module(typeName)
+	require.NoError(t, err)
+	return func([]byte) []byte { return module }
+}
+
+func breaking(t *testing.T, broken *spirv.Shader, change func([]byte) []byte) *core.Handle {
+	return private(t, core.PrivateDevice{Options: launch.Options{ReplaceModule: func(shader, _ string, module []byte) []byte {
+		if shader == broken.Name {
+			return change(module)
+		}
+		return module
+	}}})
+}
+
+func TestWrongKernelsAreCaught(t *testing.T) {
+	for fault, test := range map[string]struct {
+		shader     *spirv.Shader
+		change     func([]byte) []byte
+		name, want string
+	}{
+		"adds its factors":     {spirv.Dot, withOpcode(opFMul, opFAdd), "dot/f32/plain/n=100", "times the bound"},
+		"subtracts":            {spirv.Axpy, withOpcode(opFAdd, opFSub), "axpy/f32/plain/n=100", "want exactly"},
+		"writes to its input":  {spirv.Copy, withModule(t, spirv.Swap, "f32"), "copy/f32/plain/n=9", "of the memory of x changed"},
+		"writes to the gaps":   {spirv.Copy, withModule(t, spirv.Copy, "c64"), "copy/f32/plain/n=9/incx=2/incy=2", "byte 4 of the memory of y"},
+		"writes past the end":  {spirv.Copy, withModule(t, spirv.Copy, "c64"), "copy/f32/plain/n=1", "byte 4 of the memory of y"},
+		"computes in the gaps": {spirv.Scal, withModule(t, spirv.Scal, "c64"), "scal/f32/plain/n=9/incx=2", "of the memory of x changed"},
+	} {
+		t.Run(fault, func(t *testing.T) {
+			c := named(t, test.name)
+			_, err := Run(shared(t), c)
+			require.NoError(t, err)
+			_, err = Run(breaking(t, test.shader, test.change), c)
+			require.ErrorIs(t, err, ErrWrong)
+			assert.ErrorContains(t, err, test.want)
+		})
+	}
+}
+
+func TestOtherBitsFailTheReportThoughEveryCasePasses(t *testing.T) {
+	// Another seed stands in for a device whose results are right, but not the same.
+	filter, err := NewFilter([]string{"nrm2"}, []string{"f32"})
+	require.NoError(t, err)
+	plan := filter.Plan(nil)
+	plan.Digested[0].Seed++
+	report := runPlan(t, shared(t), plan)
+	assert.Zero(t, report.Failed)
+	assert.Equal(t, []string{"nrm2/f32"}, report.Differing)
+	assert.NotEqual(t, report.Expected, report.Digest.Digest)
+	assert.ErrorIs(t, report.Err(), ErrWrong)
+}
