@@ -9,17 +9,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/vkblas/vkblas/internal/shadergen/floatops"
 	"github.com/vkblas/vkblas/internal/shadergen/sources"
 	"github.com/vkblas/vkblas/spirv"
 )
 
-func TestEveryListedModuleIsEmbedded(t *testing.T) {
+func TestEveryListedModuleIsEmbeddedAndPrecise(t *testing.T) {
 	const magic = "\x03\x02\x23\x07"
 	for _, shader := range spirv.All {
 		for _, typeName := range shader.Types {
 			module, err := shader.Module(typeName)
 			require.NoError(t, err, "run make shaders")
-			assert.Equal(t, magic, string(module[:min(len(module), len(magic))]), shader.File(typeName))
+			require.Equal(t, magic, string(module[:min(len(module), len(magic))]), shader.File(typeName))
+			assert.Zero(t, floatops.Read(module).Fusable, "float operations of %s are not precise", shader.File(typeName))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/shadergen/floatops"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -38,7 +39,11 @@ var reductions = []*spirv.Shader{spirv.Dot, spirv.Nrm2, spirv.Asum, spirv.Iamax,
 // code counts a listing's instructions by name.
 type code map[string]int
 
-var repeated = regexp.MustCompile(`\(then repeated (\d+) times\)`)
+var (
+	repeated = regexp.MustCompile(`\(then repeated (\d+) times\)`)
+	// To widen an f16 operand for free, RADV writes a·b as a·b + -0, and a + b as 1·a + b.
+	oneOperation = regexp.MustCompile(`^\tv_fma_mix_f32 v\d+, (1\.0,|[^,]+, [^,]+, neg\(0\)\s)`)
+)
 
 func parse(assembly string) code {
 	c, last := code{}, ""
@@ -47,7 +52,9 @@ func parse(assembly string) code {
 			times, _ := strconv.Atoi(match[1])
 			c[last] += times
 		} else if fields := strings.Fields(line); strings.HasPrefix(line, "\t") && len(fields) > 0 {
-			last = fields[0]
+			if last = fields[0]; oneOperation.MatchString(line) {
+				last = "unfused " + last
+			}
 			c[last]++
 		}
 	}
@@ -74,7 +81,7 @@ func (c code) count(pattern *regexp.Regexp) (total int) {
 // kernel is all that is known of one variant on one family.
 type kernel struct {
 	compiled
-	arithmetic
+	floatops.Summary
 	variant launch.Variant
 	code    code
 	waves   int
@@ -93,7 +100,7 @@ func (f family) analyse(b build, list []launch.Variant) ([]kernel, error) {
 }
 
 func (f family) newKernel(v launch.Variant, module []byte, c compiled) kernel {
-	return kernel{c, readArithmetic(module), v, parse(c.Assembly), c.Statistics[subgroups] / f.waveUnit}
+	return kernel{c, floatops.Read(module), v, parse(c.Assembly), c.Statistics[subgroups] / f.waveUnit}
 }
 
 func (k *kernel) faults() (faults []string) {
@@ -117,9 +124,9 @@ func (k *kernel) faults() (faults []string) {
 	}
 	// With every operation precise, what is fused can only be the driver's own
 	// division or root, whose result the shader corrects in integers.
-	fail(k.fusable > 0, "%d float operations are not precise", k.fusable)
+	fail(k.Fusable > 0, "%d float operations are not precise", k.Fusable)
 	for _, name := range k.code.matching(fused) {
-		fail(!k.estimates || !fused64.MatchString(name), "%s is fused", name)
+		fail(!k.Estimates || !fused64.MatchString(name), "%s is fused", name)
 	}
 	return faults
 }

@@ -25,6 +25,7 @@ const cleanAssembly = `BB0:
 
 // SPIR-V instructions; the second operand is the result's id.
 var (
+	header         = make([]uint32, 5)
 	preciseProduct = []uint32{3<<16 | 71, 7, 42, 5<<16 | 133, 1, 7, 2, 3}
 	looseSum       = []uint32{5<<16 | 129, 1, 8, 7, 3}
 	quotient       = []uint32{5<<16 | 136, 1, 8, 7, 3}
@@ -47,7 +48,7 @@ func (c change) faults(t *testing.T) []string {
 	statistics := map[string]int{"Spilled SGPRs": 0, "Spilled VGPRs": 0, "Scratch size": 0, "Subgroups per SIMD": 8}
 	maps.Copy(statistics, c.statistics)
 	maps.DeleteFunc(statistics, func(_ string, value int) bool { return value < 0 })
-	module, err := binary.Append(nil, binary.LittleEndian, slices.Concat(make([]uint32, headerWords), preciseProduct, c.spirv))
+	module, err := binary.Append(nil, binary.LittleEndian, slices.Concat(header, preciseProduct, c.spirv))
 	require.NoError(t, err)
 	variant := launch.Variant{Shader: c.general, Packed: c.general == nil}
 	k := families[3].newKernel(variant, module, compiled{statistics, strings.Replace(cleanAssembly, c.from, c.to, 1), c.messages})
@@ -73,6 +74,7 @@ func TestEachCheckCanFail(t *testing.T) {
 		{change{from: product, to: "v_cvt_pk_rtz_f16_f32_e32"}, "v_cvt_pk_rtz_f16_f32_e32 rounds toward zero"},
 		{change{from: product, to: "v_fma_f64"}, "v_fma_f64 is fused"},
 		{change{from: product, to: "v_fma_f32", spirv: quotient}, "v_fma_f32 is fused"},
+		{change{from: product, to: "v_fma_mix_f32 v0, v1, v2, v3 op_sel_hi:[0,1,0] ;"}, "v_fma_mix_f32 is fused"},
 		{change{spirv: looseSum}, "1 float operations are not precise"},
 		{change{spirv: explicitFma}, "1 float operations are not precise"},
 	} {
@@ -94,6 +96,8 @@ func TestWhatIsAllowed(t *testing.T) {
 		"a strided elementwise kernel":   {from: "global_load_dwordx4", to: "global_load_dword", general: spirv.Axpy},
 		"the steps of an f64 division":   {from: "v_mul_f32_e32", to: "v_fma_f64", spirv: quotient},
 		"the steps of an f64 root":       {from: "v_mul_f32_e32", to: "v_fma_f64", spirv: root},
+		"a product with an f16":          {from: "v_mul_f32_e32", to: "v_fma_mix_f32 v0, v1, v2, neg(0) op_sel_hi:[0,1,0] ;"},
+		"a sum with an f16":              {from: "v_mul_f32_e32", to: "v_fma_mix_f32 v0, 1.0, v1, v2 op_sel_hi:[0,0,1] ;"},
 		"an integer multiply and an add": {from: "v_mul_f32_e32", to: "v_mad_u32_u24"},
 	} {
 		assert.Empty(t, c.faults(t), name)

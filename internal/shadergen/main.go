@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vkblas/vkblas/internal/shadergen/floatops"
 	"github.com/vkblas/vkblas/internal/shadergen/sources"
 	"github.com/vkblas/vkblas/spirv"
 )
@@ -25,6 +26,14 @@ const (
 	packageDir = "spirv"
 	target     = "vulkan1.2"
 )
+
+// passes stands in for spirv-opt -O, whose loop unrolling drops `precise` from
+// the copies that it makes. Drivers unroll by the hints that remain.
+var passes = strings.Fields(`
+	--eliminate-dead-branches --merge-return --inline-entry-points-exhaustive --eliminate-dead-functions
+	--private-to-local --scalar-replacement=100 --convert-local-access-chains --ssa-rewrite
+	--eliminate-dead-code-aggressive --ccp --eliminate-dead-branches --simplify-instructions
+	--redundancy-elimination --eliminate-dead-code-aggressive --merge-blocks --strip-debug`)
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -95,7 +104,7 @@ func build(shader *spirv.Shader, typeName, scratch string) error {
 	draft := filepath.Join(scratch, filepath.Base(shader.File(typeName)))
 	for _, step := range [][]string{
 		{"glslangValidator", "--quiet", "--target-env", target, "-DTYPE_" + strings.ToUpper(typeName), "-I" + sourceDir, source, "-o", draft},
-		{"spirv-opt", "--target-env=" + target, "-O", "--strip-debug", draft, "-o", draft},
+		append([]string{"spirv-opt", "--target-env=" + target, draft, "-o", draft}, passes...),
 		{"spirv-val", "--target-env", target, draft},
 	} {
 		if output, err := exec.CommandContext(context.Background(), step[0], step[1:]...).CombinedOutput(); err != nil {
@@ -105,6 +114,9 @@ func build(shader *spirv.Shader, typeName, scratch string) error {
 	module, err := os.ReadFile(draft)
 	if err != nil {
 		return err
+	}
+	if loose := floatops.Read(module).Fusable; loose > 0 {
+		return fmt.Errorf("%s as %s: %d float operations are not precise, so a driver may fuse or reorder them", source, typeName, loose)
 	}
 	return os.WriteFile(filepath.Join(packageDir, shader.File(typeName)), module, 0o644)
 }

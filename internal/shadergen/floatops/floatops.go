@@ -1,4 +1,5 @@
-package main
+// Package floatops reads what a SPIR-V module lets a driver do to its floats.
+package floatops
 
 import "encoding/binary"
 
@@ -22,16 +23,16 @@ const (
 	glslFma         = 50
 )
 
-// arithmetic is what a module lets a compiler do to its floats.
-type arithmetic struct {
-	// fusable counts the additions and multiplications that are not `precise`.
-	fusable int
-	// estimates is whether it divides or takes a root, which drivers expand into fused steps.
-	estimates bool
+// Summary describes one module's float operations.
+type Summary struct {
+	// Fusable counts the additions and multiplications that are not `precise`.
+	Fusable int
+	// Estimates is whether it divides or takes a root, which drivers expand into fused steps.
+	Estimates bool
 }
 
-// readArithmetic takes a module that a driver has accepted.
-func readArithmetic(module []byte) (a arithmetic) {
+// Read takes a valid module.
+func Read(module []byte) (s Summary) {
 	word := func(i int) uint32 { return binary.LittleEndian.Uint32(module[4*i:]) }
 	precise := map[uint32]bool{}
 	for at := headerWords; at < len(module)/4; at += int(word(at) >> 16) {
@@ -42,20 +43,20 @@ func readArithmetic(module []byte) (a arithmetic) {
 			}
 		case opFAdd, opFSub, opFMul, opVectorTimesScalar:
 			if !precise[word(at+2)] {
-				a.fusable++
+				s.Fusable++
 			}
 		case opDot:
-			a.fusable++
+			s.Fusable++
 		case opFDiv:
-			a.estimates = true
+			s.Estimates = true
 		case opExtInst:
 			switch word(at + 4) {
 			case glslSqrt, glslInverseSqrt:
-				a.estimates = true
+				s.Estimates = true
 			case glslFma:
-				a.fusable++
+				s.Fusable++
 			}
 		}
 	}
-	return a
+	return s
 }
