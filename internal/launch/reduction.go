@@ -25,10 +25,10 @@ type Reduction struct {
 
 // reductionArguments is the push constant block of shaders/reduce.glsl.
 type reductionArguments struct {
-	scalars                [2][16]byte
-	x, y, out              reductionOperand
-	length, problems, rows uint32
-	rowsMagic              uint32
+	scalars               [2][16]byte
+	x, y, out             reductionOperand
+	count, problems, rows uint32
+	rowsMagic             uint32
 	// The base-2 logarithms of lanes, leaves and abreast; then tiles.
 	shape [4]uint8
 	flags Flags
@@ -147,7 +147,7 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		a.x = reductionOperand{l.start(&xAt), int64(xStep)}
 		a.y = reductionOperand{l.start(&yAt), int64(y.Steps[0])}
 		a.out = reductionOperand{l.start(&outAt), int64(outStep)}
-		a.length = uint32(length)
+		a.count = uint32(length)
 		if s.plan.indexed {
 			binary.LittleEndian.PutUint64(a.scalars[0][:], uint64(at))
 		}

@@ -1,0 +1,30 @@
+// A sum of Terms, with the rounding errors of its additions summed beside it.
+struct Sum {
+    Term high, low;
+};
+
+// What sum, the rounded a + b, lost. Ordering by integers spares the slow f64 unit three additions.
+Real lost(Real a, Real b, Real sum) {
+    bool aIsLarger = field(a) >= field(b);
+    return sub(aIsLarger ? b : a, sub(sum, aIsLarger ? a : b));
+}
+
+Pair lost(Pair a, Pair b, Pair sum) { return Pair(lost(a.x, b.x, sum.x), lost(a.y, b.y, sum.y)); }
+
+Sum plus(Sum sum, Term term) {
+    Term high = add(sum.high, term);
+    return Sum(high, add(sum.low, lost(sum.high, term, high)));
+}
+
+Sum plus(Sum left, Sum right) { return plus(Sum(left.high, add(left.low, right.low)), right.high); }
+
+Sum shuffled(Sum sum, uint distance) { return Sum(shuffled(sum.high, distance), shuffled(sum.low, distance)); }
+
+// After an Inf the errors are NaN, and mean nothing.
+Real rounded(Real high, Real low) { return isFinite(low) ? add(high, low) : high; }
+Pair rounded(Pair high, Pair low) { return Pair(rounded(high.x, low.x), rounded(high.y, low.y)); }
+Term rounded(Sum sum) { return rounded(sum.high, sum.low); }
+
+// Sums a power of two of terms, neighbours first, and leaves the sum in terms[0].
+#define SUM_PAIRWISE(terms, count) \
+    UNROLL(level, 5) UNROLL(i, (count) >> level + 1) terms[i] = add(terms[2 * i], terms[2 * i + 1])

@@ -1,0 +1,35 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// z = alpha·(x / y), and 0 where y is 0.
+#define ALWAYS_WATCH // the quick division takes moderate operands only
+#define OPERANDS 3
+#define READS 3
+#define WRITES 4
+#include "elementwise.glsl"
+#include "divide.glsl"
+
+bool prepare(uvec3 point, inout T factors[FACTORS]) {
+    factors[0] = scalar(0, point);
+    return true;
+}
+
+// Both are scaled as high as their products allow, so that small parts keep
+// their bits. For moderate operands that would change nothing.
+Pair divide(Pair x, Pair y) {
+    const int HIGHEST = REAL_SIZE == 4 ? 60 : 500;
+    int xExponent, yExponent;
+    if (careful) {
+        xExponent = exponentOf(x);
+        yExponent = exponentOf(y);
+        x = scaled(x, HIGHEST - xExponent);
+        y = scaled(y, HIGHEST - yExponent);
+    }
+    Pair q = divide(mul(x, conjugated(y, true)), squaredModulus(y));
+    return careful ? scaled(q, xExponent - yExponent) : q;
+}
+
+void apply(T factors[FACTORS], inout T values[OPERANDS]) {
+    T alpha = factors[0], x = values[0], y = values[1];
+    if (isZero(y)) values[2] = T(isNaN(x) || isNaN(alpha) ? NAN : Real(0));
+    else values[2] = mul(alpha, divide(x, y));
+}

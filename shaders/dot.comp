@@ -1,0 +1,16 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// result = Σ x·y. OPTION conjugates x.
+#if defined(TYPE_F16) || defined(TYPE_F32WIDE)
+#define NEVER_WATCH // widened inputs are never small
+#endif
+#define TWO_INPUTS
+#define Term T
+#include "sum.glsl"
+
+T term(T x, T y) { return mul(conjugated(x, FLAG(OPTION)), y); }
+
+void finish(Acc total, Problem problem) {
+    careful = true;
+    store(resultAddress(problem), rounded(total.rows[0]));
+}

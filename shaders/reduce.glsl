@@ -1,0 +1,87 @@
+// The skeleton of every reduction. Before including it, a kernel includes leaf.glsl and defines Acc, with:
+//
+//   Acc empty()                        merging with it changes no bit
+//   Acc merged(Acc left, Acc right)
+//   Acc shuffled(Acc, uint distance)
+//   Acc withTile(Acc, Tile)
+//
+// It may define REDO_LEAF and `Acc carefulLeaf(Leaf)`. It defines finish anywhere.
+void finish(Acc total, Problem problem);
+
+#ifndef ACC_ALIGNMENT
+#define ACC_ALIGNMENT REAL_SIZE
+#endif
+MEMORY(Partial, Acc, ACC_ALIGNMENT);
+
+const uint FOLD_PARTIALS = 4;
+
+shared Acc handedOver[GROUP];
+
+Acc reducedLeaf(Leaf leaf) {
+    Acc total = empty();
+    [[dont_unroll]] for (uint nth = 0; hasTile(leaf, nth); nth++) total = withTile(total, loadTile(leaf, nth));
+#ifdef REDO_LEAF
+    if (suspect()) total = carefulLeaf(leaf);
+#endif
+    return total;
+}
+
+Acc partial(Address base, uint index) {
+    Acc loaded = PartialIn(advanced(base, min(index, args.count - 1), args.x.step)).value;
+    return index < args.count ? loaded : empty();
+}
+
+Acc foldedLeaf(uint problem, uint leaf) {
+    Address base = strided(args.x.start, problem);
+    uint first = leaf * FOLD_PARTIALS;
+    Acc left = empty(), right = empty();
+    ROLLED(pair, FOLD_PARTIALS / 2) {
+        left = right;
+        right = merged(partial(base, first + 2 * pair), partial(base, first + 2 * pair + 1));
+    }
+    return merged(left, right);
+}
+
+// Merges the leaves of each problem, neighbours first. The invocation with the first leaf gets the total.
+Acc mergedLeaves(Acc total, uint invocation) {
+    uint abreast = 1 << LOG_ABREAST, end = abreast << LOG_LEAVES;
+    UNROLL(level, 5) {
+        uint distance = 1 << level;
+        if (distance < UNROLLED_LANES && distance >= abreast && distance < end) total = merged(total, shuffled(total, distance));
+    }
+    [[dont_unroll]] for (uint distance = max(abreast, UNROLLED_LANES); distance < end; distance *= 2) {
+        Acc right = empty();
+        // A shuffle across the halves of a wave of 64 is slower than shared memory.
+        if (UNROLLED_LANES == 1 && distance < min(gl_SubgroupSize, 32)) {
+            right = shuffled(total, distance);
+        } else {
+            // Each invocation hands over at most once, so no slot is reused.
+            uint position = invocation & 2 * distance - abreast;
+            if (position == distance) handedOver[invocation] = total;
+            barrier();
+            if (position == 0) right = handedOver[invocation + distance];
+        }
+        total = merged(total, right);
+    }
+    return total;
+}
+
+void main() {
+    uint invocation = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+    uvec2 group = FLAG(SWAPPED_GRID) ? gl_WorkGroupID.yx : gl_WorkGroupID.xy;
+    uint inner = invocation & (1 << LOG_ABREAST) - 1, outer = invocation >> LOG_ABREAST + LOG_LEAVES;
+    uint leafInGroup = invocation >> LOG_ABREAST & (1 << LOG_LEAVES) - 1;
+    uint leaf = (group.x << LOG_LEAVES) + leafInGroup;
+    uint problem = group.y * (GROUP >> LOG_LEAVES) + (outer << LOG_ABREAST) + inner;
+
+    Acc total = empty();
+    if (problem < args.problems) total = FLAG(FOLD) ? foldedLeaf(problem, leaf) : reducedLeaf(leafAt(problemAt(problem), leaf));
+    total = mergedLeaves(total, invocation);
+
+    if (problem >= args.problems || leafInGroup != 0) return;
+    if (FLAG(FINAL)) {
+        finish(total, problemAt(problem));
+    } else {
+        PartialOut(advanced(strided(args.result.start, problem), group.x, args.result.step)).value = total;
+    }
+}

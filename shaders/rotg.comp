@@ -1,0 +1,51 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Finds the rotation that takes (a, b) to (r, 0). All the work is done near 1, and scaled back at the end.
+#include "perbatch.glsl"
+#include "root.glsl"
+
+struct Rotation {
+    T r, s;
+    Real c;
+};
+
+#ifdef COMPLEX
+Rotation rotation(Pair a, Pair b) {
+    int aExponent = exponentOf(a), bExponent = exponentOf(b), larger = max(aExponent, bExponent);
+    a = scaled(a, -aExponent);
+    b = scaled(b, -bExponent);
+    Real aSquared = squaredModulus(a), aModulus = squareRoot(aSquared);
+    Real norm = squareRoot(add(scaled(aSquared, 2 * (aExponent - larger)), scaled(squaredModulus(b), 2 * (bExponent - larger))));
+    Pair phase = divide(a, aModulus), r = mul(norm, phase);
+    return Rotation(Pair(scaledInexact(r.x, larger), scaledInexact(r.y, larger)),
+                    scaled(divide(mul(phase, conjugated(b, true)), norm), bExponent - larger),
+                    scaled(divide(aModulus, norm), aExponent - larger));
+}
+#else
+Rotation rotation(Real a, Real b) {
+    Real larger = magnitude(a) > magnitude(b) ? a : b;
+    int exponent = exponentOf(larger);
+    Pair near = scaled(Pair(a, b), -exponent);
+    Real r = larger & SIGN | squareRoot(squaredModulus(near));
+    return Rotation(scaledInexact(r, exponent), divide(near.y, r), divide(near.x, r));
+}
+#endif
+
+void solve() {
+    T a = load(addressOf(0)), b = load(addressOf(1));
+    Rotation found = Rotation(a, T(0), ONE);
+#ifdef COMPLEX
+    if (isZero(a)) found = Rotation(b, Pair(ONE, 0), 0);
+    else
+#endif
+    if (!isFinite(a) || !isFinite(b)) found = Rotation(T(NAN), T(NAN), NAN);
+    else if (!isZero(b)) found = rotation(a, b);
+
+    store(addressOf(0), found.r);
+    storeReal(addressOf(2), found.c);
+    store(addressOf(3), found.s);
+#ifndef COMPLEX
+    // b becomes the one number from which c and s can be recovered.
+    store(addressOf(1), isZero(b) || magnitude(a) > magnitude(b) ? found.s : isZero(found.c) ? ONE : divide(ONE, found.c));
+#endif
+}

@@ -1,0 +1,57 @@
+// Reductions that find the first element with the largest key. A NaN wins only
+// in first place. After including this, a kernel defines keyOf and finish.
+#define PADDING ~0u // a NaN
+#define ACC_ALIGNMENT 8
+#include "leaf.glsl"
+
+// A NaN's key is below every number's.
+Signed keyOf(T x);
+
+struct Acc {
+    uint64_t index;
+    Signed key;
+    Real value;
+};
+
+const Signed LOWEST = Signed(SIGN), HIGHEST = Signed(~SIGN);
+
+Acc empty() { return Acc(~0ul, LOWEST, 0); }
+
+Acc shuffled(Acc acc, uint distance) {
+    return Acc(shuffled(acc.index, distance), Signed(shuffled(Real(acc.key), distance)), shuffled(acc.value, distance));
+}
+
+Acc merged(Acc left, Acc right) {
+    return right.key > left.key || right.key == left.key && right.index < left.index ? right : left;
+}
+
+Acc withTile(Acc acc, Tile tile) {
+    // The first scalar holds the index at which this dispatch starts.
+    uint64_t origin = packUint2x32(args.scalars[0].xy);
+    uint winner = ~0u;
+    careful = true;
+    UNROLL(k, TILE) UNROLL(i, V) {
+        T x = element(tile.x[k], i);
+        Signed key = keyOf(x);
+        if (k + i == 0 && tile.first[0] == 0 && origin == 0 && isNaN(x)) key = HIGHEST;
+        bool wins = key > acc.key;
+        acc.key = wins ? key : acc.key;
+        winner = wins ? tile.first[k] + i : winner;
+#ifdef KEEPS_VALUE
+        acc.value = wins ? x : acc.value;
+#endif
+    }
+    if (winner != ~0u) acc.index = origin + winner;
+    return acc;
+}
+
+#include "reduce.glsl"
+
+// BLAS counts from 1.
+void storeIndex(Acc total, Problem problem) {
+    if (FLAG(WIDE_OUTPUT)) {
+        LongOut(resultAddress(problem)).value = total.index + 1;
+    } else {
+        WordOut(resultAddress(problem)).value = uint(total.index) + 1;
+    }
+}

@@ -1,0 +1,100 @@
+// Reductions that add up one term for each element. A kernel defines Term, and after including this, term and finish.
+#include "leaf.glsl"
+#include "compensated.glsl"
+
+Term term(T x, T y);
+
+struct Acc {
+    Sum rows[ROWS];
+};
+
+Acc empty() {
+    Acc none;
+    UNROLL(r, ROWS) none.rows[r] = Sum(Term(0), Term(0));
+    return none;
+}
+
+Acc shuffled(Acc acc, uint distance) {
+    UNROLL(r, ROWS) acc.rows[r] = shuffled(acc.rows[r], distance);
+    return acc;
+}
+
+// Drops the first row and appends one. It lets a loop stay rolled without indexing registers.
+void rotate(inout Acc acc, Sum last) {
+    UNROLL(r, ROWS - 1) acc.rows[r] = acc.rows[r + 1];
+    acc.rows[ROWS - 1] = last;
+}
+
+uint rank(Pair x) { return min(rank(x.x), rank(x.y)); }
+uint rank(Sum sum) { return min(rank(sum.high), rank(sum.low)); }
+
+Acc merged(Acc left, Acc right) {
+    uint smallest = ~0u;
+    UNROLL(r, ROWS) smallest = min(smallest, min(rank(left.rows[r]), rank(right.rows[r])));
+    if (WATCH && belowField(smallest, COARSE)) {
+        careful = true;
+        ROLLED(r, ROWS) {
+            rotate(left, plus(left.rows[0], right.rows[0]));
+            rotate(right, right.rows[0]);
+        }
+        careful = false;
+        return left;
+    }
+    UNROLL(r, ROWS) left.rows[r] = plus(left.rows[r], right.rows[r]);
+    return left;
+}
+
+Acc withTile(Acc acc, Tile tile) {
+    UNROLL(r, ROWS) {
+        Term items[TILE];
+        UNROLL(k, TILE) {
+            Term terms[PER_ITEM];
+            UNROLL(i, PER_ITEM) terms[i] = term(element(tile.x[k], r + i), element(tile.y[k], i));
+            SUM_PAIRWISE(terms, PER_ITEM);
+            items[k] = terms[0];
+        }
+        SUM_PAIRWISE(items, TILE);
+        acc.rows[r] = plus(acc.rows[r], items[0]);
+    }
+    return acc;
+}
+
+Term termAt(Leaf leaf, uint index, uint r) {
+    T x = T(0), y = T(0);
+    uint row = 0;
+#ifdef ROW_SUMS
+    row = leaf.problem.row + r;
+#endif
+    if (index < args.count && row < args.rows) {
+        x = load(advanced(leaf.x, index, X_STEP) + uint64_t(row * SIZE));
+        if (READS_Y) y = load(advanced(leaf.y, index, args.y.step));
+    }
+    return term(x, y);
+}
+
+// withTile's additions, one at a time, so that the long careful arithmetic is compiled once.
+Term carefulTile(Leaf leaf, uint nth, uint r) {
+    Term waiting[6], sum;
+    ROLLED(i, TILE * PER_ITEM) {
+        sum = termAt(leaf, firstElement(leaf, nth * TILE + i / PER_ITEM) + i % PER_ITEM, r);
+        uint level = 0;
+        [[dont_unroll]] for (; (i >> level & 1) != 0; level++) sum = add(waiting[level], sum);
+        waiting[level] = sum;
+    }
+    return sum;
+}
+
+#define REDO_LEAF
+Acc carefulLeaf(Leaf leaf) {
+    Acc acc = empty();
+    careful = true;
+    ROLLED(r, ROWS) {
+        Sum sum = acc.rows[0];
+        [[dont_unroll]] for (uint nth = 0; hasTile(leaf, nth); nth++) sum = plus(sum, carefulTile(leaf, nth, r));
+        rotate(acc, sum);
+    }
+    careful = false;
+    return acc;
+}
+
+#include "reduce.glsl"
