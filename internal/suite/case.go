@@ -123,7 +123,7 @@ func (c *Case) SetScalar(i int, value complex128, place Place) {
 func (c *Case) Pack() {
 	for i := range c.Routine.Operands {
 		rows, cols := c.extent(i)
-		c.space(i, 1, max(rows, 1), rows*cols)
+		c.space(i, 1, max(c.M, 1), rows*cols)
 	}
 }
 

@@ -21,7 +21,8 @@ const (
 	ulpBound     = 4
 )
 
-// Deviation is a result's distance from the exact one. It is 0 where bits must match and do.
+// Deviation is a result's distance from the exact one, beyond what underflow and
+// the rounding to 16 bits may add. It is the zero value where bits must match.
 type Deviation struct {
 	// Share is the error as a share of its bound: above 1 is wrong.
 	Share float64 `json:"share_of_bound"`
@@ -199,12 +200,12 @@ func (j *judge) nearPart(i, element int, got float64, want reference.Wide, allow
 		return
 	}
 	deviation := Deviation{Unit: allowed.name}
-	if miss := distance(j.Operands[i].Type, got, want); miss.Exponent() != math.MinInt && allowed.unit.IsFinite() {
-		underflow := reference.NewWide(float64(allowed.subnormals)).Ldexp(j.formatFor(i).tiniest())
-		bound := allowed.unit.Mul(reference.NewWide(float64(allowed.count))).Add(underflow)
+	underflow := reference.NewWide(float64(allowed.subnormals)).Ldexp(j.formatFor(i).tiniest())
+	miss := excess(distance(j.Operands[i].Type, got, want), underflow)
+	if miss.Exponent() != math.MinInt && allowed.unit.IsFinite() {
 		const printable = 1e300 // JSON has no infinity
-		deviation.Share = min(miss.Div(bound).Float64(), printable)
-		deviation.Units = deviation.Share * float64(allowed.count)
+		deviation.Units = min(miss.Div(allowed.unit).Float64(), printable)
+		deviation.Share = deviation.Units / float64(allowed.count)
 	}
 	if j.worst = j.worst.Max(deviation); deviation.Share > 1 {
 		j.fail(i, element, "has %v, want %v: %.3g times the bound", got, want.Float64(), deviation.Share)
@@ -226,8 +227,13 @@ func distance(t dtype.Type, got float64, want reference.Wide) reference.Wide {
 		return miss
 	}
 	towardWant := reference.NewWide(math.Nextafter(wide.Float64(), want.Float64()))
-	if miss = miss.Sub(power(f.ulp(towardWant.Exponent()) - 1)); math.Signbit(miss.Float64()) {
-		return reference.Wide{}
+	return excess(miss, power(f.ulp(towardWant.Exponent())-1))
+}
+
+// excess is max(a - b, 0).
+func excess(a, b reference.Wide) reference.Wide {
+	if difference := a.Sub(b); !math.Signbit(difference.Float64()) {
+		return difference
 	}
-	return miss
+	return reference.Wide{}
 }
