@@ -33,14 +33,14 @@ func mixRoutines(t *testing.T, handle func(*testing.T) *core.Handle) {
 	var want [][][]byte
 	for i, r := range core.Routines {
 		calls = append(calls, packedCall(r, core.Forms[i%len(core.Forms)], 5, 7, 3))
-		want = append(want, undisturbed(t, calls[i], 2))
+		want = append(want, undisturbed(t, calls[i], 3))
 	}
 	together(t, func(t *testing.T, worker int) {
 		for turn := range scaled(4, len(calls), 50*len(calls)) {
 			h, i := handle(t), (worker+turn)%len(calls)
 			p := newProblem(t, h, calls[i])
 			recording := recordingOf(t, h, p.run)
-			require.NoError(t, cmp.Or(p.run(h), h.Replay(recording), recording.Free()))
+			require.NoError(t, cmp.Or(p.run(h), h.Replay(recording), h.Replay(recording), recording.Free()))
 			requireSameBytes(t, want[i], p.contents(t))
 			require.NoError(t, p.buffers[0][0].Free())
 

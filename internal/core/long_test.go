@@ -22,21 +22,21 @@ func skipIfSlow(t *testing.T, h *core.Handle) {
 	}
 }
 
-// longCalls have megabytes in each dimension that the routine has, in turn.
+// longCalls are longer than a submission in each dimension that the routine has, in turn.
 func longCalls(r *core.Routine) map[string]*core.Call {
-	const long = maxSubmission/2 + 3
-	calls := map[string]*core.Call{"batches": packedCall(r, core.StridedBatched, 3, 5, long/5)}
+	const long = 3*maxSubmission/word/2 + 3
+	calls := map[string]*core.Call{"batches": packedCall(r, core.StridedBatched, 2, 3, long/3)}
 	for _, param := range r.Params(core.Plain, false) {
 		switch param.Kind {
 		case core.MParam:
-			calls["m"] = packedCall(r, core.Plain, long, 3, 1)
+			calls["m"] = packedCall(r, core.Plain, long, 2, 1)
 		case core.NParam:
-			calls["n"] = packedCall(r, core.Batched, 3, long, 2)
+			calls["n"] = packedCall(r, core.Batched, 2, long, 2)
 		default:
 		}
 	}
 	if r == core.Gemv {
-		calls["transposed"] = packedCall(r, core.Plain, long, 3, 1)
+		calls["transposed"] = packedCall(r, core.Plain, long, 2, 1)
 		calls["transposed"].Trans = core.Trans
 	}
 	return calls

@@ -25,10 +25,10 @@ func TestBarriersOrderEveryRoutine(t *testing.T) {
 		p := smallProblem(t, o.Handle, r, core.StridedBatched)
 		recording := recordingOf(t, o.Handle, p.run)
 		submissions := o.submissionsOf(t, func(h *core.Handle) error {
-			return cmp.Or(p.run(h), p.run(h), h.Replay(recording), p.run(h), h.Flush(), h.Replay(recording), h.Flush(), p.run(h))
+			return cmp.Or(p.run(h), p.run(h), h.Replay(recording), p.run(h), h.Flush(), h.Replay(recording), h.Flush(), p.run(h), p.run(h))
 		})
-		assert.Equal(t, []string{"|d|d|d|dh", "|dh", "|dh"}, commandsOf(submissions))
-		requireSameBytes(t, undisturbed(t, p.Call, 6), p.contents(t))
+		assert.Equal(t, []string{"|d|d|d|dh", "|dh", "|d|dh"}, commandsOf(submissions))
+		requireSameBytes(t, undisturbed(t, p.Call, 7), p.contents(t))
 	})
 }
 

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"bytes"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -135,7 +136,7 @@ func undisturbed(t testing.TB, c *core.Call, runs int) [][]byte {
 		require.NoError(t, p.run(shared(t)))
 	}
 	after := p.contents(t)
-	require.False(t, slices.EqualFunc(before, after, slices.Equal), "the call must change something")
+	require.False(t, slices.EqualFunc(before, after, bytes.Equal), "the runs must change something, which two swaps do not")
 	return after
 }
 

@@ -21,13 +21,13 @@ func replayers(t *testing.T) []*core.Handle {
 func TestAReplayGivesTheBitsOfTheDirectCalls(t *testing.T) {
 	handles := replayers(t)
 	forEachForm(t, func(t *testing.T, r *core.Routine, form core.Form) {
-		p := smallProblem(t, shared(t), r, form)
-		before := p.contents(t)
-		recording := recordingOf(t, shared(t), func(h *core.Handle) error { return cmp.Or(p.run(h), p.run(h)) })
-		requireSameBytes(t, before, p.contents(t))
-		for i, h := range handles {
-			require.NoError(t, h.Replay(recording))
-			requireSameBytes(t, undisturbed(t, p.Call, 2*(i+1)), p.contents(t))
+		for _, h := range handles {
+			p := smallProblem(t, h, r, form)
+			before := p.contents(t)
+			recording := recordingOf(t, h, func(h *core.Handle) error { return cmp.Or(p.run(h), p.run(h), p.run(h)) })
+			requireSameBytes(t, before, p.contents(t))
+			require.NoError(t, cmp.Or(h.Replay(recording), h.Replay(recording), h.Replay(recording)))
+			requireSameBytes(t, undisturbed(t, p.Call, 9), p.contents(t))
 		}
 	})
 }
