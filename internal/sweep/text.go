@@ -99,7 +99,7 @@ var markdownEscaper = strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "[", 
 // WriteMarkdown writes a table for each set, with a column for each type, and then the misses.
 func (r *Report) WriteMarkdown(w io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\nA cell holds the share of the roof (or the time), and then our speed over the peer's. "+
+	fmt.Fprintf(&text, "%s\n\nA cell holds the share of the roof (or the time, at the least size), and then our speed over the peer's. "+
 		"Where it covers several rows, it holds the least of each. Bold marks a miss.\n", markdownEscaper.Replace(r.heading()))
 	for _, set := range Sets {
 		if rows := r.inSet(set).Rows; len(rows) > 0 {
