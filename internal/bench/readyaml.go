@@ -50,7 +50,8 @@ func ReadYAML(r io.Reader, overrides Arguments) (*Workload, error) {
 
 func (r *yamlReader) read(l line) error {
 	text := strings.TrimLeft(l.text, " \t")
-	indent := len(l.text) - len(text)
+	// A tab counts as the width of a dash and its space.
+	indent := len(strings.ReplaceAll(l.text[:len(l.text)-len(text)], "\t", "  "))
 	if text == "" || text[0] == '#' {
 		return nil
 	}
@@ -62,17 +63,27 @@ func (r *yamlReader) read(l line) error {
 		if err := r.endEntry(); err != nil {
 			return err
 		}
-		if strings.HasPrefix(text, "include:") {
-			r.note(l.number, "included files are not read")
-		}
 		if !starts {
-			return nil
+			return atLine(l.number, r.skip(l, text))
 		}
 		r.start, r.indent, r.isFlow, r.openBraces = l.number, indent, flowStart.MatchString(text), 0
 	} else if indent <= r.indent {
 		indent = r.indent + 1
 	}
 	return r.gather(strings.Repeat(" ", indent-r.indent)+text+"\n", l.unended)
+}
+
+// skip passes over a line outside every entry, but not in silence if it seems meant for one.
+func (r *yamlReader) skip(l line, text string) error {
+	switch key, _, isPair := strings.Cut(text, ": "); {
+	case strings.Contains(text, "rocblas_function") && !l.unended:
+		return errors.New(`a call must be an entry of a list, which starts with "- "`)
+	case key == "include":
+		r.note(l.number, "included files are not read")
+	case isPair && lookUp(key) != nil && lookUp(key).key == key:
+		r.note(l.number, key+" is not indented under a call, and ignored")
+	}
+	return nil
 }
 
 func (r *yamlReader) gather(text string, unended bool) error {

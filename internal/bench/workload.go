@@ -130,21 +130,22 @@ var invisible = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]|\ufeff")
 
 // eachLine streams a file. What a carriage return parts, as in a progress bar, comes as lines of one number.
 func eachLine(r io.Reader, visit func(line) error) error {
-	const lineEnd = len("\r\n")
-	reader := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxLine+lineEnd)
-	for number := 1; ; number++ {
-		raw, err := reader.ReadSlice('\n')
-		text := strings.TrimRight(string(raw), "\r\n")
-		if errors.Is(err, bufio.ErrBufferFull) || len(text) > maxLine {
-			return atLine(number, fmt.Errorf("longer than the limit of %d bytes", maxLine))
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		unended := len(text) == len(raw)
+	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	scanner.Buffer(nil, maxLine)
+	unended := false
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, text, err := bufio.ScanLines(data, atEOF)
+		unended = advance == len(text)
+		return advance, text, err
+	})
+	number := 1
+	for ; scanner.Scan(); number++ {
+		text := scanner.Text()
 		if strings.ContainsAny(text, "\x1b\ufeff") {
 			text = invisible.ReplaceAllString(text, "")
 		}
+		// Text that is pasted from a web page has no-break spaces.
+		text = strings.ReplaceAll(text, "\u00a0", " ")
 		for more := true; more; {
 			var part string
 			part, text, more = strings.Cut(text, "\r")
@@ -152,8 +153,9 @@ func eachLine(r io.Reader, visit func(line) error) error {
 				return err
 			}
 		}
-		if err != nil {
-			return nil
-		}
 	}
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return atLine(number, fmt.Errorf("longer than the limit of %d bytes", maxLine))
+	}
+	return scanner.Err()
 }
