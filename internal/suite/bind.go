@@ -56,7 +56,7 @@ func (b *Bound) bindOperand(h *core.Handle, i int) (err error) {
 	case c.home(i) != i:
 		*o = b.Call.Operands[c.home(i)]
 		return nil
-	case c.Null && c.Routine.Operands[i].Kind != core.Result:
+	case c.isNull(i):
 		o.Host, b.host[i] = nil, m.bytes
 		return nil
 	case c.Operands[i].OnHost:

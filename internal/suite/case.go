@@ -171,6 +171,8 @@ func (c *Case) has(kind core.ParamKind) bool {
 	return slices.ContainsFunc(c.params(), func(p core.Param) bool { return p.Kind == kind })
 }
 
+func (c *Case) isNull(i int) bool { return c.Null && c.Routine.Operands[i].Kind != core.Result }
+
 // home is the operand whose memory operand i uses.
 func (c *Case) home(i int) int {
 	if c.InPlace == "" || i != len(c.Routine.Operands)-1 {

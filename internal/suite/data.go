@@ -68,6 +68,9 @@ func (c Case) Bytes() int {
 	call, total := c.shape(), 0.0
 	for i := range c.Routine.Operands {
 		l, size := call.Layout(i), float64(call.Operands[i].Type.Size())
+		if c.isNull(i) {
+			continue
+		}
 		// A repeated element is unpacked for the reference.
 		taken := size * max(float64(l.Length), float64(l.Dims[0])*float64(l.Dims[1]))
 		if call.IsTable(i) {
@@ -83,12 +86,14 @@ func Generate(c Case) *Data {
 	d := &Data{Case: c, shape: c.shape()}
 	batches := max(c.Batch, 0)
 	for i, spec := range c.Routine.Operands {
-		members := 1
-		if d.shape.IsTable(i) {
+		length, members := d.shape.Layout(i).Length, 1
+		if c.isNull(i) {
+			length = 0
+		} else if d.shape.IsTable(i) {
 			members = batches
 		}
 		if d.images[i] = d.images[c.home(i)]; d.images[i] == nil {
-			d.images[i] = newImage(i, spec.Name, d.shape.Operands[i].Type, d.shape.Layout(i).Length, c.Operands[i].Offset, members)
+			d.images[i] = newImage(i, spec.Name, d.shape.Operands[i].Type, length, c.Operands[i].Offset, members)
 		}
 	}
 	for i, name := range c.Routine.Scalars {
@@ -96,16 +101,20 @@ func Generate(c Case) *Data {
 			d.images[firstScalar+i] = d.scalarImage(i, name, place, batches)
 		}
 	}
-	for b := range batches {
-		call := d.batchCall(b)
-		for i, spec := range c.Routine.Operands {
-			// An output that this batch leaves alone gets numbers too: a write to a NaN would not show.
-			if access := call.Access(i); access&core.Read != 0 || spec.Access&^access&core.Write != 0 {
-				Fill(call, i, c.Data, c.Seed+b, d.images[i].bytes[d.batchStart(i, b):])
-			}
-		}
+	for b := 0; b < batches && !c.Null; b++ {
+		d.fill(b)
 	}
 	return d
+}
+
+func (d *Data) fill(b int) {
+	call := d.batchCall(b)
+	for i, spec := range call.Routine.Operands {
+		// An output that this batch leaves alone gets numbers too: a write to a NaN might not show.
+		if access := call.Access(i); access&core.Read != 0 || spec.Access&^access&core.Write != 0 {
+			Fill(call, i, d.Case.Data, d.Case.Seed+b, d.images[i].bytes[d.batchStart(i, b):])
+		}
+	}
 }
 
 func (d *Data) scalarImage(i int, name string, place Place, batches int) *image {
@@ -145,6 +154,9 @@ func (d *Data) batchCall(b int) *core.Call {
 
 // batchStart is the lowest byte of batch b in operand i's image.
 func (d *Data) batchStart(i, b int) int {
+	if d.Case.isNull(i) {
+		return 0
+	}
 	if d.shape.IsTable(i) {
 		return d.images[i].starts[b]
 	}
