@@ -37,7 +37,7 @@ func (l *Library) deviceBytes(name string, pointer, size int) (core.Span, error)
 
 // host returns the caller's memory, or nil unless both its ends can be read.
 func (l *Library) host(pointer, size int) []byte {
-	if pointer <= 0 || size < 0 || size > 0 && !(readable(pointer) && readable(pointer+size-1)) {
+	if pointer <= 0 || size < 0 || size > 0 && (!readable(pointer) || !readable(pointer+size-1)) {
 		return nil
 	}
 	// A software device's memory is readable too, and must be refused as a GPU's is.

@@ -50,6 +50,7 @@ static void forked_child(void)
     int status;
     if (fork() == 0) {
         FAILS(internal_error, "fork", vkblas_synchronize());
+        handle = NULL;
         exit(EXIT_SUCCESS);
     }
     CHECK(wait(&status) > 0 && status == 0);
@@ -57,6 +58,8 @@ static void forked_child(void)
 
 static void after_the_librarys_handler(void)
 {
+    if (handle == NULL)
+        return;
     OK(rocblas_destroy_handle(handle));
     OK(vkblas_synchronize());
 }
