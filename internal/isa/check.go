@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/vkblas/vkblas/internal/launch"
 	"github.com/vkblas/vkblas/internal/shadergen/floatops"
@@ -25,8 +23,6 @@ const (
 var mustBeZero = []string{"Spilled SGPRs", "Spilled VGPRs", "Scratch size"}
 
 var (
-	// Scalar loads fetch arguments, not data.
-	wideLoad   = regexp.MustCompile(`^(global|flat|buffer)_load_(dwordx4|b128)$`)
 	truncating = regexp.MustCompile(`^v_cvt_pk_?rtz`)
 	fused      = regexp.MustCompile(`^v_((pk_|dual_|div_)?(fma|mad|mac)\w*_(b?f16|f32|f64|mix)|dot\w*_b?f(16|32))`)
 	// Only f64 division and roots are expanded in software.
@@ -36,46 +32,17 @@ var (
 // reductions have a unit-stride path in their general variants too.
 var reductions = []*spirv.Shader{spirv.Dot, spirv.Nrm2, spirv.Asum, spirv.Iamax, spirv.Amax, spirv.Argmax, spirv.GemvN, spirv.GemvT}
 
-// code counts a listing's instructions by name.
-type code map[string]int
-
-var (
-	repeated = regexp.MustCompile(`\(then repeated (\d+) times\)`)
-	// To widen an f16 operand for free, RADV writes a·b as a·b + -0, and a + b as 1·a + b.
-	oneOperation = regexp.MustCompile(`^\tv_fma_mix_f32 v\d+, (1\.0,|[^,]+, [^,]+, neg\(0\)\s)`)
-)
-
-func parse(assembly string) code {
-	c, last := code{}, ""
-	for line := range strings.Lines(assembly) {
-		if match := repeated.FindStringSubmatch(line); match != nil {
-			times, _ := strconv.Atoi(match[1])
-			c[last] += times
-		} else if fields := strings.Fields(line); strings.HasPrefix(line, "\t") && len(fields) > 0 {
-			if last = fields[0]; oneOperation.MatchString(line) {
-				last = "unfused " + last
-			}
-			c[last]++
-		}
+// wantedInFlight is how many 128-bit loads a variant's unit-stride path must
+// start before it waits. Asking for a whole tile keeps the two loads of a fold from passing for it.
+func wantedInFlight(v launch.Variant) int {
+	switch {
+	case slices.Contains(reductions, v.Shader):
+		return 4
+	case v.Packed:
+		return 2
+	default:
+		return 0
 	}
-	return c
-}
-
-func (c code) matching(pattern *regexp.Regexp) (names []string) {
-	for name := range c {
-		if pattern.MatchString(name) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-func (c code) count(pattern *regexp.Regexp) (total int) {
-	for _, name := range c.matching(pattern) {
-		total += c[name]
-	}
-	return total
 }
 
 // kernel is all that is known of one variant on one family.
@@ -116,9 +83,9 @@ func (k *kernel) faults() (faults []string) {
 	}
 	fail(k.waves < minWaves, "%d waves per SIMD, fewer than %d", k.waves, minWaves)
 	fail(k.Messages > 0, "%d messages from the validation layer", k.Messages)
-	fail(k.code["s_endpgm"] == 0, "the driver gave no assembly")
-	unitStride := k.variant.Packed || slices.Contains(reductions, k.variant.Shader)
-	fail(unitStride && k.code.count(wideLoad) == 0, "no 128-bit load")
+	fail(!slices.Contains(k.code.names, "s_endpgm"), "the driver gave no assembly")
+	wanted := wantedInFlight(k.variant)
+	fail(k.code.inFlight < wanted, "%d 128-bit loads in flight, fewer than %d", k.code.inFlight, wanted)
 	for _, name := range k.code.matching(truncating) {
 		fail(true, "%s rounds toward zero", name)
 	}

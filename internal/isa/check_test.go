@@ -17,6 +17,8 @@ import (
 const cleanAssembly = `BB0:
 	s_load_dwordx4 s[4:7], s[2:3], 0x0                          ; f4080101 fa000000
 	global_load_dwordx4 v[0:3], v0, s[2:3] offset:16            ; dc388010 00020000
+	global_load_dwordx4 v[8:11], v6, s[2:3]                     ; dc388000 08020006
+	s_waitcnt vmcnt(0)                                          ; bf8c3f70
 	v_mad_u64_u32 v[4:5], s[0:1], v1, v2, 0                     ; d5760004 02020501
 	v_mul_f32_e32 v1, v0, v1                                    ; 10020300
 	(then repeated 3 times)
@@ -51,7 +53,7 @@ func (c change) faults(t *testing.T) []string {
 	module, err := binary.Append(nil, binary.LittleEndian, slices.Concat(header, preciseProduct, c.spirv))
 	require.NoError(t, err)
 	variant := launch.Variant{Shader: c.general, Packed: c.general == nil}
-	k := families[3].newKernel(variant, module, compiled{statistics, strings.Replace(cleanAssembly, c.from, c.to, 1), c.messages})
+	k := families[3].newKernel(variant, module, compiled{statistics, strings.ReplaceAll(cleanAssembly, c.from, c.to), c.messages})
 	return k.faults()
 }
 
@@ -68,8 +70,8 @@ func TestEachCheckCanFail(t *testing.T) {
 		{change{statistics: map[string]int{"Subgroups per SIMD": 6}}, "3 waves per SIMD, fewer than 4"},
 		{change{messages: 2}, "2 messages from the validation layer"},
 		{change{from: "s_endpgm"}, "the driver gave no assembly"},
-		{change{from: load, to: "global_load_dwordx2"}, "no 128-bit load"},
-		{change{from: load, to: "global_load_dword", general: spirv.Dot}, "no 128-bit load"},
+		{change{from: load, to: "global_load_dwordx2"}, "0 128-bit loads in flight, fewer than 2"},
+		{change{general: spirv.Dot}, "2 128-bit loads in flight, fewer than 4"},
 		{change{from: product, to: "v_cvt_pkrtz_f16_f32"}, "v_cvt_pkrtz_f16_f32 rounds toward zero"},
 		{change{from: product, to: "v_cvt_pk_rtz_f16_f32_e32"}, "v_cvt_pk_rtz_f16_f32_e32 rounds toward zero"},
 		{change{from: product, to: "v_fma_f64"}, "v_fma_f64 is fused"},
@@ -104,6 +106,16 @@ func TestWhatIsAllowed(t *testing.T) {
 	}
 }
 
-func TestRepeatedInstructionsAreCounted(t *testing.T) {
-	assert.Equal(t, code{"s_load_dwordx4": 1, "global_load_dwordx4": 1, "v_mad_u64_u32": 1, "v_mul_f32_e32": 4, "s_endpgm": 1}, parse(cleanAssembly))
+func TestLoadsInFlight(t *testing.T) {
+	const wide, narrow = "\tglobal_load_b128 v[0:3], v0, off\n", "\tglobal_load_b32 v0, v0, off\n"
+	for assembly, want := range map[string]int{
+		wide + narrow + wide:                                                     2,
+		wide + "\t(then repeated 3 times)\n":                                     4,
+		wide + "\ts_waitcnt vmcnt(0)\n" + wide:                                   1,
+		wide + "\ts_waitcnt lgkmcnt(0)\n" + wide:                                 2,
+		wide + wide + narrow + "\ts_waitcnt vmcnt(2) lgkmcnt(0)\n" + wide + wide: 3,
+		wide + "BB1:\n" + wide:                                                   1,
+	} {
+		assert.Equal(t, want, parse(assembly).inFlight, assembly)
+	}
 }

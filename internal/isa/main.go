@@ -104,10 +104,10 @@ func run(familyName string, filter *regexp.Regexp, dump bool) error {
 
 func printKernels(out io.Writer, kernels []kernel, dump bool) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "kernel\tSGPRs\tVGPRs\tLDS\twaves/SIMD\tinstructions\t128-bit loads")
+	fmt.Fprintln(table, "kernel\tSGPRs\tVGPRs\tLDS\twaves/SIMD\tinstructions\t128-bit loads in flight")
 	for _, k := range kernels {
 		s := k.Statistics
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", k.variant, s[sgprs], s[vgprs], s[lds], k.waves, s[instructions], k.code.count(wideLoad))
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", k.variant, s[sgprs], s[vgprs], s[lds], k.waves, s[instructions], k.code.inFlight)
 	}
 	_ = table.Flush()
 	if dump {
