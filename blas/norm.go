@@ -8,7 +8,8 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // If n <= 0 or incx <= 0 the result is 0. Any NaN gives NaN; otherwise any
 // infinity gives +Inf. Unlike in rocBLAS the sum is scaled, so the result is
-// within 4 ulp whenever it fits its type. For 16-bit types, see [Nrm2Ex].
+// within 4 ulp whenever it fits its type; a norm that overflows by less than that
+// may give the largest finite number. For 16-bit types, see [Nrm2Ex].
 //
 // rocBLAS: rocblas_{s,d,sc,dz}nrm2.
 func Nrm2[T Number, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, result R) error {

@@ -39,5 +39,10 @@ func TestSolveMatchesTheCPU(t *testing.T) {
 		assert.Equal(t, b[i]/a[i+i*n], x[i])
 	}
 
-	t.Run("the program runs", func(t *testing.T) { require.NoError(t, run()) })
+	t.Run("the program runs", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip("a thousand systems")
+		}
+		require.NoError(t, run())
+	})
 }
