@@ -28,9 +28,11 @@ const (
 )
 
 // passes stands in for spirv-opt -O, whose loop unrolling drops `precise` from
-// the copies that it makes. Drivers unroll by the hints that remain.
+// the copies that it makes. Drivers unroll by the hints that remain. They also
+// inline the functions that return early: doing that here (--merge-return) makes
+// some modules five times as large, and costs RADV registers.
 var passes = strings.Fields(`
-	--eliminate-dead-branches --merge-return --inline-entry-points-exhaustive --eliminate-dead-functions
+	--eliminate-dead-branches --inline-entry-points-exhaustive --eliminate-dead-functions
 	--private-to-local --scalar-replacement=100 --convert-local-access-chains --ssa-rewrite
 	--eliminate-dead-code-aggressive --ccp --eliminate-dead-branches --simplify-instructions
 	--redundancy-elimination --eliminate-dead-code-aggressive --merge-blocks --strip-debug`)
