@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -56,10 +57,10 @@ func (a *app) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.withHandle(cmd, func(h *core.Handle) error {
-			printDevice(output.text(cmd), h.Device())
+		return a.withPrivateHandles(min(runtime.GOMAXPROCS(0), plan.Len(), mostDevices), func(handles ...*core.Handle) error {
+			printDevice(output.text(cmd), handles[0].Device())
 			bar := newProgress(cmd.ErrOrStderr(), plan.Len())
-			report, err := plan.Run(cmd.Context(), h, func() { _ = bar.Add(1) })
+			report, err := plan.Run(cmd.Context(), func() { _ = bar.Add(1) }, handles...)
 			_ = bar.Clear()
 			if err != nil {
 				return err
@@ -70,6 +71,28 @@ func (a *app) checkCommand() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// mostDevices bounds how often the check opens the device, to build pipelines side by side.
+const mostDevices = 3
+
+func (a *app) withPrivateHandles(count int, use func(...*core.Handle) error) (err error) {
+	config := a.config
+	config.Private = cmp.Or(config.Private, &core.PrivateDevice{})
+	var handles []*core.Handle
+	defer func() {
+		for _, h := range handles {
+			err = errors.Join(err, h.Close())
+		}
+	}()
+	for range max(count, 1) {
+		h, err := core.New(config)
+		if err != nil {
+			return err
+		}
+		handles = append(handles, h)
+	}
+	return use(handles...)
 }
 
 func (f *checkFlags) plan(oneCase bool) (suite.Plan, error) {

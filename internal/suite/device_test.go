@@ -81,7 +81,7 @@ func TestDigestsMatch(t *testing.T) {
 }
 
 func rewriteDigests(t *testing.T) {
-	results, err := Plan{Digested: digestCases()}.results(t.Context(), shared(t), func() {})
+	results, err := Plan{Digested: digestCases()}.results(t.Context(), func() {}, shared(t))
 	require.NoError(t, err)
 	for _, r := range results {
 		require.NoError(t, r.err, r.Case)

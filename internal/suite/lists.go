@@ -2,6 +2,7 @@ package suite
 
 import (
 	"iter"
+	"math"
 	"math/rand/v2"
 
 	"github.com/vkblas/vkblas/internal/core"
@@ -147,6 +148,21 @@ func spread(choose Chooser, family Case, list []size) (cases []Case) {
 	return cases
 }
 
+// scalarEdges makes each scalar 0, 1 and subnormal on the device, where the kernel has to tell them apart.
+func scalarEdges(family Case) (cases []Case) {
+	for i := range family.Routine.Scalars {
+		for _, value := range []float64{0, 1, math.Ldexp(3, formatOf(family.Signature.Scalars[i]).tiniest())} {
+			for short, kind := range []Kind{WideRange, Special} {
+				c := family.sized(core.StridedBatched, size{9, 2, 3}, short)
+				c.SetScalar(i, complex(value, 0), Device)
+				c.Data = kind
+				cases = append(cases, c)
+			}
+		}
+	}
+	return cases
+}
+
 // empties are the quick returns.
 func empties(family Case) []Case {
 	r, s := family.Routine, family.Signature
@@ -172,9 +188,10 @@ func fixedChooser() Chooser { return rand.New(rand.NewPCG(1, 2)).IntN }
 func Quick() (cases []Case) {
 	choose := fixedChooser()
 	for family := range everySignature() {
-		list := edges
-		if family.repeats() {
-			list = few
+		list := few
+		if !family.repeats() {
+			list = edges
+			cases = append(cases, scalarEdges(family)...)
 		}
 		cases = append(cases, spread(choose, family, list.of(&family))...)
 		cases = append(cases, empties(family)...)

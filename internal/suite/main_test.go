@@ -60,7 +60,7 @@ func isSampled(c Case) bool {
 
 func runPlan(t *testing.T, h *core.Handle, plan Plan) *Report {
 	t.Helper()
-	report, err := plan.Run(t.Context(), h, func() {})
+	report, err := plan.Run(t.Context(), func() {}, h)
 	require.NoError(t, err)
 	return report
 }

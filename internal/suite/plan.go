@@ -31,37 +31,57 @@ type result struct {
 
 // Run runs the cases on a few goroutines, calling progress from each after each
 // case. Wrong results go into the report; an error means that it could not finish.
-func (p Plan) Run(ctx context.Context, h *core.Handle, progress func()) (*Report, error) {
-	results, err := p.results(ctx, h, progress)
+//
+// An open device builds one pipeline at a time, and that is most of a first
+// run. So several handles, each with a private device, share out the types.
+func (p Plan) Run(ctx context.Context, progress func(), handles ...*core.Handle) (*Report, error) {
+	results, err := p.results(ctx, progress, handles...)
 	if err != nil {
 		return nil, err
 	}
-	return newReport(h.Device(), results, familyDigests(results[:len(p.Digested)])), nil
+	return newReport(handles[0].Device(), results, familyDigests(results[:len(p.Digested)])), nil
 }
 
-func (p Plan) results(ctx context.Context, h *core.Handle, progress func()) ([]result, error) {
+func (p Plan) results(ctx context.Context, progress func(), handles ...*core.Handle) ([]result, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	h = h.WithContext(ctx)
-	room := newRoom(h.Device())
-	results := make([]result, p.Len())
-	var running sync.WaitGroup
-	for i, c := range slices.Concat(p.Digested, p.Cases) {
-		if ctx.Err() != nil {
-			break
+	cases, results := slices.Concat(p.Digested, p.Cases), make([]result, p.Len())
+	room := newRoom(handles[0].Device())
+	var workers sync.WaitGroup
+	for shard, queue := range shareOut(cases, len(handles)) {
+		h := handles[shard].WithContext(ctx)
+		for range runtime.GOMAXPROCS(0) {
+			workers.Go(func() {
+				for i := range queue {
+					if ctx.Err() != nil {
+						return
+					}
+					leave := room.enter(cases[i].Bytes())
+					results[i] = runCase(h, cases[i], i < len(p.Digested))
+					leave()
+					if err := results[i].err; errors.Is(err, vk.ErrDeviceLost) {
+						cancel(fmt.Errorf("%v: %w", cases[i], err))
+					}
+					progress()
+				}
+			})
 		}
-		leave := room.enter(c.Bytes())
-		running.Go(func() {
-			defer leave()
-			results[i] = runCase(h, c, i < len(p.Digested))
-			if err := results[i].err; errors.Is(err, vk.ErrDeviceLost) {
-				cancel(fmt.Errorf("%v: %w", c, err))
-			}
-			progress()
-		})
 	}
-	running.Wait()
+	workers.Wait()
 	return results, context.Cause(ctx)
+}
+
+// shareOut queues the cases' indices, with all cases of a type in one queue.
+func shareOut(cases []Case, count int) []chan int {
+	queues := make([]chan int, count)
+	for shard := range queues {
+		queues[shard] = make(chan int, len(cases))
+		defer close(queues[shard])
+	}
+	for i, c := range cases {
+		queues[typeRank(c)%count] <- i
+	}
+	return queues
 }
 
 func runCase(h *core.Handle, c Case, digested bool) result {
@@ -77,21 +97,22 @@ func runCase(h *core.Handle, c Case, digested bool) result {
 	return r
 }
 
-// room limits the cases that run at once, by number and by size. Only one goroutine may enter.
+// room limits the memory of the cases that run at once, with a place for each MiB.
 type room struct {
-	places     chan struct{}
-	placeBytes int
+	door   sync.Mutex
+	places chan struct{}
 }
 
-func newRoom(device vk.Info) room {
+func newRoom(device vk.Info) *room {
 	// The host holds up to three copies of what the device does.
 	const mostBytes = 2 << 30
-	places := runtime.GOMAXPROCS(0) + 1
-	return room{make(chan struct{}, places), max(min(device.Memory/4, mostBytes)/places, 1)}
+	return &room{places: make(chan struct{}, min(device.Memory/4, mostBytes)>>20)}
 }
 
-func (r room) enter(bytes int) (leave func()) {
-	places := min(1+bytes/r.placeBytes, cap(r.places))
+func (r *room) enter(bytes int) (leave func()) {
+	r.door.Lock()
+	defer r.door.Unlock()
+	places := min(bytes>>20, cap(r.places))
 	for range places {
 		r.places <- struct{}{}
 	}
