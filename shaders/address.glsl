@@ -10,19 +10,28 @@
 #define ALIGNMENT 4
 #endif
 
+// NVIDIA moves a readonly load past a store to the same address, so only kernels that write no input may say it.
+#ifdef INPUTS_STAY
+#define INPUT readonly
+#else
+#define INPUT
+#endif
+
+#define BLOCK(alignment) layout(buffer_reference, std430, buffer_reference_align = alignment)
 #define MEMORY(Name, Type, alignment) \
-    layout(buffer_reference, std430, buffer_reference_align = alignment) readonly buffer Name##In { Type value; }; \
-    layout(buffer_reference, std430, buffer_reference_align = alignment) writeonly buffer Name##Out { Type value; }
+    BLOCK(alignment) INPUT buffer Name##In { Type value; }; \
+    BLOCK(alignment) writeonly buffer Name##Out { Type value; }
 
 MEMORY(Packet, uvec4, 16);
 MEMORY(Loose, uvec4, ALIGNMENT);
 MEMORY(TwoWords, uvec2, ALIGNMENT);
 MEMORY(Word, uint, 4);
-MEMORY(Long, uint64_t, 8);
 MEMORY(Part, Real, REAL_SIZE);
 #ifdef HALF
 MEMORY(Short, uint16_t, 2);
 #endif
+
+BLOCK(8) readonly buffer Table { Address entry; };
 
 // batch is the step between batches, or for a table of addresses the offset into each member.
 struct Start {
@@ -32,7 +41,7 @@ struct Start {
 
 Address advanced(Address at, uint count, int64_t step) { return at + uint64_t(count) * uint64_t(step); }
 Address strided(Start start, uint batch) { return advanced(start.base, batch, start.batch); }
-Address member(Start start, uint batch) { return LongIn(start.base + uint64_t(8 * batch)).value + uint64_t(start.batch); }
+Address member(Start start, uint batch) { return Table(start.base + uint64_t(8 * batch)).entry + uint64_t(start.batch); }
 Address located(Start start, uint batch, bool table) { return table ? member(start, batch) : strided(start, batch); }
 
 // Divides n < 2^31 by a number whose magic the host has worked out.

@@ -25,6 +25,10 @@ Real rounded(Real high, Real low) { return isFinite(low) ? add(high, low) : high
 Pair rounded(Pair high, Pair low) { return Pair(rounded(high.x, low.x), rounded(high.y, low.y)); }
 Term rounded(Sum sum) { return rounded(sum.high, sum.low); }
 
-// Sums a power of two of terms, neighbours first, and leaves the sum in terms[0].
-#define SUM_PAIRWISE(terms, count) \
-    UNROLL(level, 5) UNROLL(i, (count) >> level + 1) terms[i] = add(terms[2 * i], terms[2 * i + 1])
+// Sets sum to the sum of a power of two of terms, neighbours first. The expression term gives number i.
+#define SUM_PAIRWISE(sum, i, count, term) { \
+    Term tree[2 * count]; \
+    UNROLL(i, count) tree[i] = term; \
+    UNROLL(i, count) tree[count + i] = i + 1 < count ? add(tree[2 * i], tree[2 * i + 1]) : Term(0); \
+    sum = tree[2 * count - 2]; \
+}

@@ -12,7 +12,8 @@ Real significandQuotient(Real a, Real b, out Signed excess) {
     precise float roughInverse = 1.0 / uintBitsToFloat(uint(y >> MANTISSA - 23) & 0x7fffff | 0x3f800000);
     precise Float inverse = Float(roughInverse);
 #ifdef DOUBLE
-    UNROLL(i, 2) inverse *= 2.0 - asFloat(y) * inverse;
+    inverse *= 2.0 - asFloat(y) * inverse;
+    inverse *= 2.0 - asFloat(y) * inverse;
 #endif
     Real q = clamp(hardwareMul(x, asReal(inverse)), ONE, ONE + IMPLICIT) - ONE + IMPLICIT;
 

@@ -63,10 +63,10 @@ Real scaled(Real x, int exponent) {
 
 Pair scaled(Pair x, int exponent) { return Pair(scaled(x.x, exponent), scaled(x.y, exponent)); }
 
-// Like scaled, for an x with a few ulp of error: what may have overflowed through that error alone stays finite.
-Real scaledInexact(Real x, int exponent) {
+// An inexact x has a few ulp of error. What may have overflowed through that error alone stays finite.
+Real scaled(Real x, int exponent, bool inexact) {
     const Real SLACK = 3;
-    bool barelyOver = field(x) + exponent == 2 * BIAS + 1 && (x & IMPLICIT - 1) < SLACK;
+    bool barelyOver = inexact && field(x) + exponent == 2 * BIAS + 1 && (x & IMPLICIT - 1) < SLACK;
     return barelyOver ? x & SIGN | INF - 1 : scaled(x, exponent);
 }
 

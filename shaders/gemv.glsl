@@ -1,5 +1,6 @@
 // y = alpha·Σ a·x + beta·y. OPTION conjugates a. A zero scalar's operands count as unread.
 #define TWO_INPUTS
+#define UPDATES_RESULT
 #define Term T
 #include "sum.glsl"
 

@@ -1,7 +1,10 @@
 // The arguments of a reduction, and how one invocation loads its share of a problem.
 // internal/launch/order.go explains lanes, tiles and leaves.
 //
-// A kernel may define TWO_INPUTS, PADDING, and one of COLUMN_SUMS and ROW_SUMS.
+// A kernel may define TWO_INPUTS, UPDATES_RESULT, PADDING, and one of COLUMN_SUMS and ROW_SUMS.
+#ifndef UPDATES_RESULT
+#define INPUTS_STAY
+#endif
 #include "arithmetic.glsl"
 
 // The word that stands for elements past the end.

@@ -43,6 +43,10 @@ const uint COUNT = TILE * PARTS;
 // A part this many binades below its tile's largest is raised to there. Its square is still lost in rounding.
 const int NEGLIGIBLE = 30 * REAL_SIZE / 4;
 
+// Above this field, a tile whose squares may be rounded leaves a trace in the
+// low sum. So finish can tell an exact overflow from one that may be rounding.
+const int HUGE = 2 * BIAS - 16;
+
 int largestField(Real parts[COUNT]) {
     uint largest = 0;
     UNROLL(i, COUNT) largest = max(largest, top(parts[i]));
@@ -61,27 +65,36 @@ Real normalized(Real x, int largest) {
 Acc tileSquares(Tile tile) {
     Real parts[COUNT];
     int exponent = 0;
+    Real inexact = 0;
 #ifdef TYPE_F16
     // Squares of f16 numbers fit f32 as they are.
     UNROLL(i, COUNT) parts[i] = part(tile.x[i / PARTS], i % PARTS);
 #else
     UNROLL(i, COUNT) parts[i] = magnitude(part(tile.x[i / PARTS], i % PARTS));
     int largest = largestField(parts);
-    if (largest <= NEGLIGIBLE || largest > 2 * BIAS) {
-        Real extreme = 0;
-        UNROLL(i, COUNT) extreme = max(extreme, parts[i]);
-        if (extreme == 0) return empty();
-        if (!isFinite(extreme)) return Acc(Sum(extreme, 0), SPECIAL_EXPONENT);
-        UNROLL(i, COUNT) parts[i] = lifted(parts[i]);
-        largest = largestField(parts);
-        exponent = -LIFT;
+    if (largest <= NEGLIGIBLE || largest > HUGE) {
+        Real bits = 0;
+        UNROLL(i, COUNT) bits |= parts[i];
+        if (bits == 0) return empty();
+        if (largest > 2 * BIAS) {
+            Real extreme = 0;
+            UNROLL(i, COUNT) extreme = max(extreme, parts[i]);
+            return Acc(Sum(extreme, 0), SPECIAL_EXPONENT);
+        }
+        if (largest <= NEGLIGIBLE) {
+            UNROLL(i, COUNT) parts[i] = lifted(parts[i]);
+            largest = largestField(parts);
+            exponent = -LIFT;
+        } else if ((bits & IMPLICIT - 1) != 0) {
+            inexact = fieldBits(BIAS - 2 * MANTISSA - 4);
+        }
     }
     exponent += largest - BIAS;
     UNROLL(i, COUNT) parts[i] = normalized(parts[i], largest);
 #endif
-    UNROLL(i, COUNT) parts[i] = mul(parts[i], parts[i]);
-    SUM_PAIRWISE(parts, COUNT);
-    return Acc(Sum(parts[0], 0), exponent);
+    Real squares;
+    SUM_PAIRWISE(squares, i, COUNT, mul(parts[i], parts[i]));
+    return Acc(Sum(squares, inexact), exponent);
 }
 
 Acc withTile(Acc acc, Tile tile) { return merged(acc, tileSquares(tile)); }
@@ -90,6 +103,6 @@ Acc withTile(Acc acc, Tile tile) { return merged(acc, tileSquares(tile)); }
 
 void finish(Acc total, Problem problem) {
     Real norm = magnitude(rounded(total.sum));
-    if (norm != 0 && isFinite(norm)) norm = scaledInexact(squareRoot(norm), total.exponent);
+    if (norm != 0 && isFinite(norm)) norm = scaled(squareRoot(norm), total.exponent, !isZero(total.sum.low));
     storeReal(resultAddress(problem), norm);
 }

@@ -4,7 +4,8 @@ Real squareRoot(Real x) {
     precise Float reduced = asFloat(x - fieldBits(exponent - odd));
     precise Float inverse = Float(inversesqrt(float(reduced)));
 #ifdef DOUBLE
-    UNROLL(i, 2) inverse *= 1.5 - 0.5 * reduced * inverse * inverse;
+    inverse *= 1.5 - 0.5 * reduced * inverse * inverse;
+    inverse *= 1.5 - 0.5 * reduced * inverse * inverse;
 #endif
     Signed root = Signed(clamp(hardwareMul(asReal(reduced), asReal(inverse)), ONE, ONE + IMPLICIT) - ONE + IMPLICIT);
 

@@ -17,7 +17,7 @@ Rotation rotation(Pair a, Pair b) {
     Real aSquared = squaredModulus(a), aModulus = squareRoot(aSquared);
     Real norm = squareRoot(add(scaled(aSquared, 2 * (aExponent - larger)), scaled(squaredModulus(b), 2 * (bExponent - larger))));
     Pair phase = divide(a, aModulus), r = mul(norm, phase);
-    return Rotation(Pair(scaledInexact(r.x, larger), scaledInexact(r.y, larger)),
+    return Rotation(Pair(scaled(r.x, larger, true), scaled(r.y, larger, true)),
                     scaled(divide(mul(phase, conjugated(b, true)), norm), bExponent - larger),
                     scaled(divide(aModulus, norm), aExponent - larger));
 }
@@ -27,7 +27,7 @@ Rotation rotation(Real a, Real b) {
     int exponent = exponentOf(larger);
     Pair near = scaled(Pair(a, b), -exponent);
     Real r = larger & SIGN | squareRoot(squaredModulus(near));
-    return Rotation(scaledInexact(r, exponent), divide(near.y, r), divide(near.x, r));
+    return Rotation(scaled(r, exponent, true), divide(near.y, r), divide(near.x, r));
 }
 #endif
 

@@ -8,7 +8,7 @@
 #include "elementwise.glsl"
 
 // The second operand is the report: for each kind, the complement of the first batch.
-layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer Report { uint found[4]; };
+BLOCK(4) coherent buffer Report { uint found[4]; };
 
 #ifdef TYPE_F16
 const Real LEAST_NORMAL = (BIAS - 14) << MANTISSA;

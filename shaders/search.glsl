@@ -47,6 +47,8 @@ Acc withTile(Acc acc, Tile tile) {
 
 #include "reduce.glsl"
 
+MEMORY(Long, uint64_t, 8);
+
 // BLAS counts from 1.
 void storeIndex(Acc total, Problem problem) {
     if (FLAG(WIDE_OUTPUT)) {

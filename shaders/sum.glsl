@@ -21,8 +21,7 @@ Acc shuffled(Acc acc, uint distance) {
 
 // Drops the first row and appends one. It lets a loop stay rolled without indexing registers.
 void rotate(inout Acc acc, Sum last) {
-    UNROLL(r, ROWS - 1) acc.rows[r] = acc.rows[r + 1];
-    acc.rows[ROWS - 1] = last;
+    UNROLL(r, ROWS) acc.rows[r] = r + 1 < ROWS ? acc.rows[(r + 1) % ROWS] : last;
 }
 
 uint rank(Pair x) { return min(rank(x.x), rank(x.y)); }
@@ -44,18 +43,20 @@ Acc merged(Acc left, Acc right) {
     return left;
 }
 
+Term itemSum(uvec4 x, uvec4 y, uint r) {
+    Term sum;
+    SUM_PAIRWISE(sum, i, PER_ITEM, term(element(x, r + i), element(y, i)));
+    return sum;
+}
+
+Term tileSum(Tile tile, uint r) {
+    Term sum;
+    SUM_PAIRWISE(sum, k, TILE, itemSum(tile.x[k], tile.y[k], r));
+    return sum;
+}
+
 Acc withTile(Acc acc, Tile tile) {
-    UNROLL(r, ROWS) {
-        Term items[TILE];
-        UNROLL(k, TILE) {
-            Term terms[PER_ITEM];
-            UNROLL(i, PER_ITEM) terms[i] = term(element(tile.x[k], r + i), element(tile.y[k], i));
-            SUM_PAIRWISE(terms, PER_ITEM);
-            items[k] = terms[0];
-        }
-        SUM_PAIRWISE(items, TILE);
-        acc.rows[r] = plus(acc.rows[r], items[0]);
-    }
+    UNROLL(r, ROWS) acc.rows[r] = plus(acc.rows[r], tileSum(tile, r));
     return acc;
 }
 
@@ -74,14 +75,19 @@ Term termAt(Leaf leaf, uint index, uint r) {
 
 // withTile's additions, one at a time, so that the long careful arithmetic is compiled once.
 Term carefulTile(Leaf leaf, uint nth, uint r) {
-    Term waiting[6], sum;
+    // A stack of the sums that wait for their right neighbour. It moves as a whole, to stay in registers.
+    const uint DEPTH = 5;
+    Term stack[DEPTH + 1];
     ROLLED(i, TILE * PER_ITEM) {
-        sum = termAt(leaf, firstElement(leaf, nth * TILE + i / PER_ITEM) + i % PER_ITEM, r);
-        uint level = 0;
-        [[dont_unroll]] for (; (i >> level & 1) != 0; level++) sum = add(waiting[level], sum);
-        waiting[level] = sum;
+        Term sum = termAt(leaf, firstElement(leaf, nth * TILE + i / PER_ITEM) + i % PER_ITEM, r);
+        ROLLED(level, findLSB(i + 1)) {
+            sum = add(stack[0], sum);
+            UNROLL(k, DEPTH) stack[k] = stack[k + 1];
+        }
+        UNROLL(k, DEPTH) stack[DEPTH - k] = stack[DEPTH - k - 1];
+        stack[0] = sum;
     }
-    return sum;
+    return stack[0];
 }
 
 #define REDO_LEAF

@@ -27,15 +27,13 @@ const (
 	target     = "vulkan1.2"
 )
 
-// passes stands in for spirv-opt -O, whose loop unrolling drops `precise` from
-// the copies that it makes. Drivers unroll by the hints that remain. They also
-// inline the functions that return early: doing that here (--merge-return) makes
-// some modules five times as large, and costs RADV registers.
+// passes unrolls the hinted loops, two deep, and leaves inlining to the driver.
+// NVIDIA does not unroll them all, and then keeps the arrays in memory at half
+// the speed. spirv-opt -O would do it after inlining, and drop `precise` from the copies.
 var passes = strings.Fields(`
-	--eliminate-dead-branches --inline-entry-points-exhaustive --eliminate-dead-functions
-	--private-to-local --scalar-replacement=100 --convert-local-access-chains --ssa-rewrite
-	--eliminate-dead-code-aggressive --ccp --eliminate-dead-branches --simplify-instructions
-	--redundancy-elimination --eliminate-dead-code-aggressive --merge-blocks --strip-debug`)
+	--eliminate-dead-functions --eliminate-dead-branches --merge-return --ssa-rewrite --eliminate-dead-code-aggressive
+	--loop-unroll --simplify-instructions --eliminate-dead-code-aggressive --loop-unroll
+	--ccp --simplify-instructions --eliminate-dead-branches --merge-blocks --eliminate-dead-code-aggressive --strip-debug`)
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
