@@ -139,6 +139,7 @@ func TestConcurrentScannedCallsDoNotWaitForEachOther(t *testing.T) {
 	config.Numerics, config.NumericsLog = new(core.NumericsFail), io.Discard
 	h := openHandle(t, config)
 	x := uploadFloats(t, h, 3)
+	require.NoError(t, h.Synchronize()) // the upload gives its staging memory back
 	// Slow waits let every goroutine get its turn at the memory.
 	d.set(func(call string, _ []uintptr, forward func() uintptr) uintptr {
 		if call == "vkGetSemaphoreCounterValue" {

@@ -109,9 +109,7 @@ func TestAVectorOfMoreThan2To32Elements(t *testing.T) {
 	if h.Device().MaxAllocation < n*word || h.Device().Memory < 2*n*word {
 		t.Skip("the device has no room for a buffer of 16 GiB")
 	}
-	x, err := h.Alloc(n, word)
-	require.NoError(t, err)
-	defer x.Free()
+	x := allocFloats(t, h, n)
 	marks := map[int]float64{5: 1, 1 << 31: 2, 1<<32 - 1: 3, 1<<32 + 5: 9, n - 1: 4}
 	for at, value := range marks {
 		require.NoError(t, x.Slice(at, at+1, word).Write(bytesOf(dtype.F32, value), word))
@@ -138,7 +136,7 @@ func TestTenMillionBatches(t *testing.T) {
 	x, sums := uploadFloats(t, h, values...), uploadFloats(t, h, values[1:]...)
 	table, err := h.NewTable(batch, func(i int) core.Span { return x.Slice(i, i+2, word) })
 	require.NoError(t, err)
-	defer table.Free()
+	defer func() { assert.NoError(t, table.Free()) }()
 	for form, operand := range map[core.Form]core.Operand{core.Batched: {Table: table}, core.StridedBatched: {Span: x, Stride: 1}} {
 		c := packedCall(core.Asum, form, 1, 2, batch)
 		operand.Type, operand.Inc = dtype.F32, 1

@@ -73,6 +73,15 @@ func uploadBytes(t testing.TB, h *core.Handle, data []byte) core.Span {
 	return s
 }
 
+// allocFloats returns zeros that end with the test.
+func allocFloats(t testing.TB, h *core.Handle, count int) core.Span {
+	t.Helper()
+	s, err := h.Alloc(count, dtype.F32.Size())
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, s.Free()) })
+	return s
+}
+
 func uploadFloats(t testing.TB, h *core.Handle, values ...float64) core.Span {
 	t.Helper()
 	return uploadBytes(t, h, bytesOf(dtype.F32, values...))

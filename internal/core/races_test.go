@@ -167,9 +167,7 @@ func TestInPlaceWorks(t *testing.T) {
 func TestRowsAndBlocksOfOneLargeMatrixAreProvedApart(t *testing.T) {
 	const order, half = 2_000, 1_000
 	h := shared(t)
-	matrix, err := h.Alloc(order*order, word)
-	require.NoError(t, err)
-	defer matrix.Free()
+	matrix := allocFloats(t, h, order*order)
 	from := func(row, column int) core.Span { return matrix.Slice(row+column*order, order*order, word) }
 
 	rows := packedCall(core.Swap, core.StridedBatched, 1, order, half)
