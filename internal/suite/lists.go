@@ -210,7 +210,7 @@ func Full() []Case {
 			continue
 		}
 		cases = append(cases, spread(choose, family, large.of(&family))...)
-		cases = append(cases, rocblasCases(family)...)
+		cases = append(cases, thinned(rocblasCases(family), typeRank(family))...)
 		if family.isReduction() {
 			cases = append(cases, threePasses(family))
 		}

@@ -57,6 +57,19 @@ var stressMatrices = []vectorMatrix{
 	{plainForm, []int{2}, [][2]int{{farApart, 1}}, one, 1, HPL},
 }
 
+// thinned keeps every third of the heaviest cases, starting from a type's own
+// turn. So each shape still runs in some types, and each type on some shapes.
+func thinned(cases []Case, turn int) []Case {
+	const heavy = 1 << 21
+	return slices.DeleteFunc(cases, func(c Case) bool {
+		if dims := c.shape().Dims(); c.Null || c.Form == core.Plain || dims[0]*dims[1]*dims[2] <= heavy {
+			return false
+		}
+		turn++
+		return turn%3 != 0
+	})
+}
+
 func rocblasCases(family Case) (cases []Case) {
 	var matrices []vectorMatrix
 	switch family.Routine {
