@@ -96,8 +96,11 @@ func everySignature() iter.Seq[Case] {
 // repeats reports whether an earlier signature, or another routine, does the same work as c's.
 func (c *Case) repeats() bool {
 	for _, s := range Signatures(c.Routine) {
+		if s.Alias && s.Operands[0] == c.Type() {
+			return true
+		}
 		if s.Scalars == c.Signature.Scalars && s.Operands == c.Signature.Operands {
-			return s != c.Signature || s.Alias
+			return s != c.Signature
 		}
 	}
 	return false
