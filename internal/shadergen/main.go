@@ -30,8 +30,9 @@ const (
 // passes unrolls the hinted loops, two deep, and leaves inlining to the driver.
 // NVIDIA does not unroll them all, and then keeps the arrays in memory at half
 // the speed. spirv-opt -O would do it after inlining, and drop `precise` from the copies.
+// Its --merge-return is left out too: it costs RADV registers.
 var passes = strings.Fields(`
-	--eliminate-dead-functions --eliminate-dead-branches --merge-return --ssa-rewrite --eliminate-dead-code-aggressive
+	--eliminate-dead-functions --eliminate-dead-branches --ssa-rewrite --eliminate-dead-code-aggressive
 	--loop-unroll --simplify-instructions --eliminate-dead-code-aggressive --loop-unroll
 	--ccp --simplify-instructions --eliminate-dead-branches --merge-blocks --eliminate-dead-code-aggressive --strip-debug`)
 
