@@ -21,7 +21,7 @@ func TestEveryListedModuleIsEmbeddedAndPrecise(t *testing.T) {
 			module, err := shader.Module(typeName)
 			require.NoError(t, err, "run make shaders")
 			require.Equal(t, magic, string(module[:min(len(module), len(magic))]), shader.File(typeName))
-			assert.Zero(t, floatops.Read(module).Fusable, "float operations of %s are not precise", shader.File(typeName))
+			assert.Zero(t, floatops.Fusable(module), "float operations of %s are not precise", shader.File(typeName))
 		}
 	}
 }

@@ -25,8 +25,6 @@ var mustBeZero = []string{"Spilled SGPRs", "Spilled VGPRs", "Scratch size"}
 var (
 	truncating = regexp.MustCompile(`^v_cvt_pk_?rtz`)
 	fused      = regexp.MustCompile(`^v_((pk_|dual_|div_)?(fma|mad|mac)\w*_(b?f16|f32|f64|mix)|dot\w*_b?f(16|32))`)
-	// Only f64 division and roots are expanded in software.
-	fused64 = regexp.MustCompile(`^v_(div_)?fma\w*_f64`)
 )
 
 // reductions have a unit-stride path in their general variants too.
@@ -48,7 +46,7 @@ func wantedInFlight(v launch.Variant) int {
 // kernel is all that is known of one variant on one family.
 type kernel struct {
 	compiled
-	floatops.Summary
+	fusable int
 	variant launch.Variant
 	code    code
 	waves   int
@@ -67,7 +65,7 @@ func (f family) analyse(b build, list []launch.Variant) ([]kernel, error) {
 }
 
 func (f family) newKernel(v launch.Variant, module []byte, c compiled) kernel {
-	return kernel{c, floatops.Read(module), v, parse(c.Assembly), c.Statistics[subgroups] / f.waveUnit}
+	return kernel{c, floatops.Fusable(module), v, parse(c.Assembly), c.Statistics[subgroups] / f.waveUnit}
 }
 
 func (k *kernel) faults() (faults []string) {
@@ -89,11 +87,10 @@ func (k *kernel) faults() (faults []string) {
 	for _, name := range k.code.matching(truncating) {
 		fail(true, "%s rounds toward zero", name)
 	}
-	// With every operation precise, what is fused can only be the driver's own
-	// division or root, whose result the shader corrects in integers.
-	fail(k.Fusable > 0, "%d float operations are not precise", k.Fusable)
+	// Division and roots start from f32 estimates, so not even they need a fused step.
+	fail(k.fusable > 0, "%d float operations are not precise", k.fusable)
 	for _, name := range k.code.matching(fused) {
-		fail(!k.Estimates || !fused64.MatchString(name), "%s is fused", name)
+		fail(true, "%s is fused", name)
 	}
 	return faults
 }

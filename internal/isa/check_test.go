@@ -30,8 +30,6 @@ var (
 	header         = make([]uint32, 5)
 	preciseProduct = []uint32{3<<16 | 71, 7, 42, 5<<16 | 133, 1, 7, 2, 3}
 	looseSum       = []uint32{5<<16 | 129, 1, 8, 7, 3}
-	quotient       = []uint32{5<<16 | 136, 1, 8, 7, 3}
-	root           = []uint32{6<<16 | 12, 1, 8, 4, 31, 7}
 	explicitFma    = []uint32{8<<16 | 12, 1, 8, 4, 50, 2, 3, 7}
 )
 
@@ -75,7 +73,6 @@ func TestEachCheckCanFail(t *testing.T) {
 		{change{from: product, to: "v_cvt_pkrtz_f16_f32"}, "v_cvt_pkrtz_f16_f32 rounds toward zero"},
 		{change{from: product, to: "v_cvt_pk_rtz_f16_f32_e32"}, "v_cvt_pk_rtz_f16_f32_e32 rounds toward zero"},
 		{change{from: product, to: "v_fma_f64"}, "v_fma_f64 is fused"},
-		{change{from: product, to: "v_fma_f32", spirv: quotient}, "v_fma_f32 is fused"},
 		{change{from: product, to: "v_fma_mix_f32 v0, v1, v2, v3 op_sel_hi:[0,1,0] ;"}, "v_fma_mix_f32 is fused"},
 		{change{spirv: looseSum}, "1 float operations are not precise"},
 		{change{spirv: explicitFma}, "1 float operations are not precise"},
@@ -96,8 +93,6 @@ func TestWhatIsAllowed(t *testing.T) {
 		"GFX8's wide load":               {from: "global_load_dwordx4", to: "flat_load_dwordx4"},
 		"GFX11's wide load":              {from: "global_load_dwordx4", to: "global_load_b128"},
 		"a strided elementwise kernel":   {from: "global_load_dwordx4", to: "global_load_dword", general: spirv.Axpy},
-		"the steps of an f64 division":   {from: "v_mul_f32_e32", to: "v_fma_f64", spirv: quotient},
-		"the steps of an f64 root":       {from: "v_mul_f32_e32", to: "v_fma_f64", spirv: root},
 		"a product with an f16":          {from: "v_mul_f32_e32", to: "v_fma_mix_f32 v0, v1, v2, neg(0) op_sel_hi:[0,1,0] ;"},
 		"a sum with an f16":              {from: "v_mul_f32_e32", to: "v_fma_mix_f32 v0, 1.0, v1, v2 op_sel_hi:[0,0,1] ;"},
 		"an integer multiply and an add": {from: "v_mul_f32_e32", to: "v_mad_u32_u24"},

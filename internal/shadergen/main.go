@@ -116,7 +116,7 @@ func build(shader *spirv.Shader, typeName, scratch string) error {
 	if err != nil {
 		return err
 	}
-	if loose := floatops.Read(module).Fusable; loose > 0 {
+	if loose := floatops.Fusable(module); loose > 0 {
 		return fmt.Errorf("%s as %s: %d float operations are not precise, so a driver may fuse or reorder them", source, typeName, loose)
 	}
 	return os.WriteFile(filepath.Join(packageDir, shader.File(typeName)), module, 0o644)

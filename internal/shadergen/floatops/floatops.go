@@ -12,27 +12,15 @@ const (
 	opFAdd              = 129
 	opFSub              = 131
 	opFMul              = 133
-	opFDiv              = 136
 	opVectorTimesScalar = 142
 	opDot               = 148
 
 	noContraction = 42
-
-	glslSqrt        = 31
-	glslInverseSqrt = 32
-	glslFma         = 50
+	glslFma       = 50
 )
 
-// Summary describes one module's float operations.
-type Summary struct {
-	// Fusable counts the additions and multiplications that are not `precise`.
-	Fusable int
-	// Estimates is whether it divides or takes a root, which drivers expand into fused steps.
-	Estimates bool
-}
-
-// Read takes a valid module.
-func Read(module []byte) (s Summary) {
+// Fusable counts the additions and multiplications of a valid module that are not `precise`.
+func Fusable(module []byte) (count int) {
 	word := func(i int) uint32 { return binary.LittleEndian.Uint32(module[4*i:]) }
 	precise := map[uint32]bool{}
 	for at := headerWords; at < len(module)/4; at += int(word(at) >> 16) {
@@ -43,20 +31,15 @@ func Read(module []byte) (s Summary) {
 			}
 		case opFAdd, opFSub, opFMul, opVectorTimesScalar:
 			if !precise[word(at+2)] {
-				s.Fusable++
+				count++
 			}
 		case opDot:
-			s.Fusable++
-		case opFDiv:
-			s.Estimates = true
+			count++
 		case opExtInst:
-			switch word(at + 4) {
-			case glslSqrt, glslInverseSqrt:
-				s.Estimates = true
-			case glslFma:
-				s.Fusable++
+			if word(at+4) == glslFma {
+				count++
 			}
 		}
 	}
-	return s
+	return count
 }
