@@ -117,17 +117,20 @@ func TestSameBitsInEveryFormPlaceAndLayout(t *testing.T) {
 	})
 }
 
-// Each private device builds its own pipelines, so these take a few signatures.
 func TestSameBitsWithTheGuardAndInSplitCalls(t *testing.T) {
+	// Each private device builds its own pipelines.
+	keep := func(c Case) bool {
+		return isSampled(c) && (!testing.Short() || c.Routine == core.Nrm2 || c.Routine == core.Axpy)
+	}
 	for name, options := range map[string]core.PrivateDevice{
 		"guard": {Options: launch.Options{ForceGuard: true}},
 		"split": {MaxSubmission: 16 << 10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h, varied := shared(t), private(t, options)
-			requirePassed(t, runPlan(t, varied, Plan{Digested: slices.DeleteFunc(digestCases(), func(c Case) bool { return !isSampled(c) })}))
+			requirePassed(t, runPlan(t, varied, Plan{Digested: slices.DeleteFunc(digestCases(), func(c Case) bool { return !keep(c) })}))
 			forAll(t, func(t *rapid.T, choose Chooser) {
-				c := drawCase(h, choose, isSampled)
+				c := drawCase(h, choose, keep)
 				require.Equal(t, bitsOf(t, h, c, h.Run), bitsOf(t, varied, c, varied.Run), c)
 			})
 		})
