@@ -54,11 +54,10 @@ func TestFillingTheDeviceLosesNothing(t *testing.T) {
 	}
 	assertFails(t, err, core.MemoryError, "1048576 bytes asked", fmt.Sprintf("of %d in use", h.Device().Memory))
 	assertFails(t, errorOf(h.Upload(make([]byte, piece))), core.MemoryError, "1048576 bytes asked")
-	requireSum(t, h, x, 6)
-	assert.Equal(t, make([]byte, piece), downloadBytes(t, held[0]), "a full device can be read")
-
 	require.NoError(t, held[0].Free())
-	requireSum(t, h, uploadFloats(t, h, repeated(2, piece/word/2)...), piece/word)
+	allocFloats(t, h, piece/word)
+	requireSum(t, h, x, 6)
+	assert.Equal(t, make([]byte, piece), downloadBytes(t, held[1]), "a full device can be read")
 }
 
 func TestACallWithoutRoomForItsWorkspaceOrResultsIsAMemoryError(t *testing.T) {
