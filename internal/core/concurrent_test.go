@@ -44,10 +44,9 @@ func mixRoutines(t *testing.T, handle func(*testing.T) *core.Handle) {
 			requireSameBytes(t, want[i], p.contents(t))
 			require.NoError(t, p.buffers[0][0].Free())
 
-			// This takes two passes, and so the workspace that all share.
-			const n = 40_001
-			x := uploadFloats(t, h, repeated(float64(worker), n)...)
-			requireSum(t, h, x, float64(worker*n))
+			// This takes the workspace that all share.
+			x := uploadBytes(t, h, slices.Repeat(bytesOf(dtype.F32, float64(worker)), twoPasses))
+			requireSum(t, h, x, float64(worker*twoPasses))
 			require.NoError(t, x.Free())
 		}
 	})

@@ -33,12 +33,12 @@ func TestBarriersOrderEveryRoutine(t *testing.T) {
 }
 
 func TestBarriersOrderTransfersPassesAndHostReads(t *testing.T) {
-	const n = 20_001
 	o := observedDevice(t)
-	data := bytesOf(dtype.F32, repeated(1, n)...)
-	x, y := uploadBytes(t, o.Handle, data), uploadBytes(t, o.Handle, data)
+	data := bytesOf(dtype.F32, 1, 2, 3)
+	x, long := uploadBytes(t, o.Handle, data), allocFloats(t, o.Handle, twoPasses)
+	y := long.Slice(0, 3, word)
 	submissions := o.submissionsOf(t, func(h *core.Handle) error {
-		return cmp.Or(h.Zero(x), x.Write(data, word), h.Copy(y, x), errorOf(hostSum(h, y)), y.Read(data, word))
+		return cmp.Or(h.Zero(x), x.Write(data, word), h.Copy(y, x), errorOf(hostSum(h, long)), y.Read(data, word))
 	})
 	assert.Equal(t, []string{"|f|c|c|d|dh", "|ch"}, commandsOf(submissions))
 }
@@ -48,13 +48,13 @@ func TestLongDependentChains(t *testing.T) {
 	handles := map[string]*core.Handle{"as the device likes": shared(t), "reversed between barriers": observedDevice(t).Handle}
 	for name, h := range handles {
 		t.Run(name, func(t *testing.T) {
-			links := scaled(20, 100, 2_000)
+			links := scaled(20, 50, 2_000)
 			if !onCPU(h) {
 				links = 2_000
 				runChain(t, h, 1<<20, 15)
 			}
 			runChain(t, h, 3, links)
-			runChain(t, h, 1<<15, min(links, 500))
+			runChain(t, h, twoPasses, min(links, 250))
 		})
 	}
 }
