@@ -45,8 +45,8 @@ func mixRoutines(t *testing.T, handle func(*testing.T) *core.Handle) {
 			require.NoError(t, p.buffers[0][0].Free())
 
 			// This takes the workspace that all share.
-			x := uploadBytes(t, h, slices.Repeat(bytesOf(dtype.F32, float64(worker)), twoPasses))
-			requireSum(t, h, x, float64(worker*twoPasses))
+			x := uploadBytes(t, h, slices.Repeat(bytesOf(dtype.F32, float64(worker)), foldedLength))
+			requireSum(t, h, x, float64(worker*foldedLength))
 			require.NoError(t, x.Free())
 		}
 	})

@@ -87,21 +87,21 @@ type session struct {
 }
 
 func (s *session) steps(config core.Config) []func() error {
-	s.result = make([]byte, twoPasses*word)
+	s.result = make([]byte, foldedLength*word)
 	return []func() error{
 		func() (err error) { s.h, err = core.New(config); return err },
 		func() (err error) {
-			s.x, err = s.h.Upload(bytesOf(dtype.F32, repeated(2, twoPasses)...))
+			s.x, err = s.h.Upload(bytesOf(dtype.F32, repeated(2, foldedLength)...))
 			return err
 		},
 		func() (err error) { s.y, err = s.h.Alloc(5<<20, word); return err },
 		func() (err error) { s.sum, err = hostSum(s.h, s.x); return err },
 		func() (err error) {
-			s.recording, err = s.h.Record(func(h *core.Handle) error { return h.Copy(s.y.Slice(0, twoPasses, word), s.x) })
+			s.recording, err = s.h.Record(func(h *core.Handle) error { return h.Copy(s.y.Slice(0, foldedLength, word), s.x) })
 			return err
 		},
 		func() error { return s.h.Replay(s.recording) },
-		func() error { return s.y.Slice(0, twoPasses, word).Read(s.result, word) },
+		func() error { return s.y.Slice(0, foldedLength, word).Read(s.result, word) },
 	}
 }
 
@@ -121,8 +121,8 @@ func runSession(t *testing.T, d *driver, failed func(error) (again bool)) {
 			require.NoError(t, step())
 		}
 	}
-	assert.EqualValues(t, 2*twoPasses, s.sum)
-	requireSameBytes(t, [][]byte{bytesOf(dtype.F32, repeated(2, twoPasses)...)}, [][]byte{s.result})
+	assert.EqualValues(t, 2*foldedLength, s.sum)
+	requireSameBytes(t, [][]byte{bytesOf(dtype.F32, repeated(2, foldedLength)...)}, [][]byte{s.result})
 }
 
 // failEachCall runs a session once for each time that it makes one of the calls, which fails from then on.

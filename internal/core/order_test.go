@@ -35,7 +35,7 @@ func TestBarriersOrderEveryRoutine(t *testing.T) {
 func TestBarriersOrderTransfersPassesAndHostReads(t *testing.T) {
 	o := observedDevice(t)
 	data := bytesOf(dtype.F32, 1, 2, 3)
-	x, long := uploadBytes(t, o.Handle, data), allocFloats(t, o.Handle, twoPasses)
+	x, long := uploadBytes(t, o.Handle, data), allocFloats(t, o.Handle, foldedLength)
 	y := long.Slice(0, 3, word)
 	submissions := o.submissionsOf(t, func(h *core.Handle) error {
 		return cmp.Or(h.Zero(x), x.Write(data, word), h.Copy(y, x), errorOf(hostSum(h, long)), y.Read(data, word))
@@ -54,7 +54,7 @@ func TestLongDependentChains(t *testing.T) {
 				runChain(t, h, 1<<20, 15)
 			}
 			runChain(t, h, 3, links)
-			runChain(t, h, twoPasses, min(links, 250))
+			runChain(t, h, foldedLength, min(links, 250))
 		})
 	}
 }

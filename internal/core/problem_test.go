@@ -16,8 +16,8 @@ import (
 // word is the size of every element of a float32 call.
 const word = 4
 
-// twoPasses is a length whose sum takes a second dispatch, and so a workspace.
-const twoPasses = 1<<16 + 1
+// foldedLength is a length whose sum takes a second dispatch, and so a workspace.
+const foldedLength = 1<<16 + 1
 
 func forEachRoutine(t *testing.T, test func(*testing.T, *core.Routine)) {
 	t.Helper()
