@@ -26,7 +26,7 @@ func TestALongDependentChainUsesFlatMemory(t *testing.T) {
 }
 
 func TestWorkStartsOnFlushOrWhenEnoughHasGathered(t *testing.T) {
-	r := newRig(t, 0)
+	r := newRig(t, 8*gatherCost)
 	data := r.zeros()
 	assert.Zero(t, r.count("vkQueueSubmit"))
 	ticket, err := r.Flush()
