@@ -7,7 +7,7 @@ import (
 	"github.com/vkblas/vkblas/internal/dtype"
 )
 
-// call builds a core.Call, which is the one allocation that a routine makes here.
+// call builds a core.Call.
 type call core.Call
 
 func plain(r *core.Routine) *call { return &call{Routine: r, Form: core.Plain} }

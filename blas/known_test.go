@@ -76,10 +76,7 @@ func everyBinade[T blas.Real](t *testing.T, h *blas.Handle, lowest, highest, pre
 		for i, c := range constants {
 			want := float64(c * T(root))
 			if math.IsInf(want, 0) {
-				// One ulp past the largest number is within the bound of that number. All else must overflow.
-				largest := math.Ldexp(2-math.Ldexp(1, 1-precision), highest)
-				barely := float64(c)/2*float64(root) == math.Ldexp(1, highest) && float64(norms[i]) == largest
-				require.True(t, barely || float64(norms[i]) == want, "%d copies of %g give %g", n, c, norms[i])
+				require.Equal(t, want, float64(norms[i]), "%d copies of %g", n, c)
 				continue
 			}
 			ulp := math.Ldexp(1, max(math.Ilogb(want)+1-precision, lowest))

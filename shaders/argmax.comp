@@ -5,8 +5,9 @@
 #include "search.glsl"
 
 Signed keyOf(Real x) {
-    Signed size = Signed(magnitude(x));
-    return isNaN(x) ? LOWEST : Signed(x) < 0 ? -size : size;
+    Real key = Signed(x) < 0 ? SIGN - x : x;
+    // The NaNs with a plus sign wrap around, to below those with a minus sign.
+    return Signed(key + (~SIGN - INF));
 }
 
 void finish(Acc total, Problem problem) {

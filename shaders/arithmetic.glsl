@@ -17,12 +17,12 @@
 const int MODERATE = (BIAS - 1 - MANTISSA) / 2;
 
 bool careful = false;
-uint smallestSeen = ~0u;
+uint smallestSeen = ~0u, largestSeen = 0;
 
-// Orders numbers by magnitude, with zero last.
+// Orders numbers by magnitude, roughly, with zero last.
 uint rank(Real x) {
 #ifdef DOUBLE
-    return (top(x) << 1 | min(uint(x), 1)) - 1;
+    return top(x - 1) << 1;
 #else
     return (x << 1) - 1;
 #endif
@@ -37,11 +37,18 @@ Real watched(Real x) {
 
 Pair watched(Pair x) { return Pair(watched(x.x), watched(x.y)); }
 
+// Also watches for an x of 2^MODERATE or more.
+Real bounded(Real x) {
+    largestSeen = max(largestSeen, top(x) << 1);
+    return watched(x);
+}
+
 // Reports whether the work since the last call has to be done again.
 bool suspect() {
-    bool small = WATCH && belowField(smallestSeen, BIAS - MODERATE);
+    bool extreme = belowField(smallestSeen, BIAS - MODERATE) || !belowField(largestSeen, BIAS + MODERATE);
     smallestSeen = ~0u;
-    return small;
+    largestSeen = 0;
+    return WATCH && extreme;
 }
 
 // From this exponent field up, a subnormal is too small to change a sum, and no sum is subnormal.
@@ -70,7 +77,7 @@ Real softMul(Real a, Real b) {
 
 Real mul(Real a, Real b) {
     if (GUARD && careful && belowField(min(rank(a), rank(b)), BIAS - MODERATE)) return softMul(a, b);
-    return hardwareMul(watched(a), watched(b));
+    return GUARD ? hardwareMul(watched(a), watched(b)) : hardwareMul(a, b);
 }
 
 Pair add(Pair a, Pair b) { return Pair(add(a.x, b.x), add(a.y, b.y)); }

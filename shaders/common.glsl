@@ -19,6 +19,10 @@ layout(constant_id = 1) const bool PACKED = false;
 layout(constant_id = 2) const uint BROADCAST = 0;
 // Levels of the reduction tree below this distance are unrolled.
 layout(constant_id = 3) const uint UNROLLED_LANES = 1;
+// The units of elementwise work for each invocation.
+layout(constant_id = 4) const uint UNITS = 1;
+// The elementwise block has two dimensions at most, and no tables.
+layout(constant_id = 5) const bool FLAT = false;
 
 const uint TABLES = 1 << 0;
 const uint OUTPUT_TABLE = 1 << 1;
@@ -29,6 +33,9 @@ const uint DEVICE_SCALAR = 1 << 5; // and the next, for the second scalar
 const uint NARROW_SCALAR = 1 << 7; // likewise
 const uint OPTION = 1 << 9;
 const uint WIDE_OUTPUT = 1 << 10;
+
+// No compiler can know that this is 1.
+#define OPAQUE_ONE gl_NumWorkGroups.z
 
 #define FLAG(bit) ((args.flags & (bit)) != 0)
 #define UNROLL(i, count) [[unroll]] for (uint i = 0; i < (count); i++)

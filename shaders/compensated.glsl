@@ -3,10 +3,16 @@ struct Sum {
     Term high, low;
 };
 
-// What sum, the rounded a + b, lost. Ordering by integers spares the slow f64 unit three additions.
+// What sum, the rounded a + b, lost.
 Real lost(Real a, Real b, Real sum) {
-    bool aIsLarger = field(a) >= field(b);
+#ifdef DOUBLE
+    // Ordering by integers spares the slow f64 unit three additions.
+    bool aIsLarger = top(a) << 1 >= top(b) << 1;
     return sub(aIsLarger ? b : a, sub(sum, aIsLarger ? a : b));
+#else
+    Real fromB = sub(sum, a);
+    return add(sub(a, sub(sum, fromB)), sub(b, fromB));
+#endif
 }
 
 Pair lost(Pair a, Pair b, Pair sum) { return Pair(lost(a.x, b.x, sum.x), lost(a.y, b.y, sum.y)); }

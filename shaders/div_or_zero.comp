@@ -24,12 +24,14 @@ Pair divide(Pair x, Pair y) {
         x = scaled(x, HIGHEST - xExponent);
         y = scaled(y, HIGHEST - yExponent);
     }
-    Pair q = divide(mul(x, conjugated(y, true)), squaredModulus(y));
+    Pair q = divide(mul(watched(x), conjugated(watched(y), true)), squaredModulus(y));
     return careful ? scaled(q, xExponent - yExponent) : q;
 }
 
 void apply(T factors[FACTORS], inout T values[OPERANDS]) {
     T alpha = factors[0], x = values[0], y = values[1];
-    if (isZero(y)) values[2] = T(isNaN(x) || isNaN(alpha) ? NAN : Real(0));
-    else values[2] = mul(alpha, divide(x, y));
+    // The quick division suspects a NaN in x.
+    bool poisoned = careful && isNaN(x) || isNaN(alpha);
+    T z = mul(alpha, divide(x, y)), beside0 = T(poisoned ? NAN : Real(0));
+    values[2] = isZero(y) ? beside0 : z;
 }

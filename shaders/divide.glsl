@@ -5,28 +5,28 @@ Real significandQuotient(Real a, Real b, out Signed excess) {
     Real dividend = significand(a), divisor = significand(b);
     Real x = dividend - IMPLICIT + ONE, y = divisor - IMPLICIT + ONE;
     bool belowOne = dividend < divisor;
-    if (belowOne) {
-        x += IMPLICIT;
-        dividend <<= 1;
-    }
-    precise float roughInverse = 1.0 / uintBitsToFloat(uint(y >> MANTISSA - 23) & 0x7fffff | 0x3f800000);
+    x += belowOne ? IMPLICIT : Real(0);
+    dividend += belowOne ? dividend : Real(0);
+    // NVIDIA makes a precise 1/y a long routine.
+    float inverseRoot = inversesqrt(uintBitsToFloat(uint(y >> MANTISSA - 23) & 0x7fffff | 0x3f800000));
+    precise float roughInverse = inverseRoot * inverseRoot;
     precise Float inverse = Float(roughInverse);
 #ifdef DOUBLE
     inverse *= 2.0 - asFloat(y) * inverse;
     inverse *= 2.0 - asFloat(y) * inverse;
 #endif
-    Real q = clamp(hardwareMul(x, asReal(inverse)), ONE, ONE + IMPLICIT) - ONE + IMPLICIT;
+    // Adding 4 puts an estimate on either side of 1 or 2 in one binade, where its bits count it.
+    const Real FOUR = ONE + 2 * IMPLICIT;
+    Real q = hardwareAdd(hardwareMul(x, asReal(inverse)), FOUR) - FOUR << 2;
 
     // The estimate is a few units off, so the remainder fits the low word.
     excess = Signed((dividend << MANTISSA) - q * divisor);
     precise float unitsOff = float(int(excess >> MANTISSA - 23)) * roughInverse * (1.0 / 8388608.0);
     Signed units = Signed(int(floor(unitsOff)));
     excess -= units * Signed(divisor);
-    if (2 * excess > Signed(divisor)) {
-        units++;
-        excess -= Signed(divisor);
-    }
-    return q + Real(units) - IMPLICIT + (belowOne ? ONE - IMPLICIT : ONE);
+    bool roundsUp = 2 * excess > Signed(divisor);
+    excess -= roundsUp ? Signed(divisor) : Signed(0);
+    return q + Real(units) + Real(roundsUp) - IMPLICIT + (belowOne ? ONE - IMPLICIT : ONE);
 }
 
 // Unless careful, this is right only for moderate operands and a b that is not 0, and suspects the others.
@@ -34,8 +34,7 @@ Real divide(Real a, Real b) {
     Real quotientSign = (a ^ b) & SIGN;
     Signed excess;
     if (!careful) {
-        if (max(field(watched(a)), field(watched(b))) >= BIAS + MODERATE) smallestSeen = 0;
-        Real q = significandQuotient(a, b, excess) + (a & INF) - (b & INF);
+        Real q = significandQuotient(bounded(a), bounded(b), excess) + (a & INF) - (b & INF);
         return quotientSign | (isZero(a) ? Real(0) : q);
     }
     if (isNaN(Pair(a, b)) || isZero(Pair(a, b)) || !isFinite(a) && !isFinite(b)) return NAN;

@@ -5,7 +5,6 @@
 
 // A unit is a packet, or in the general variant one element.
 const uint MOST_UNITS = 4;
-const uint UNITS = PACKED ? 2 : MOST_UNITS;
 const uint PER_UNIT = PACKED ? V : 1;
 
 struct Operand {
@@ -45,17 +44,21 @@ uint unitIndex(uint nth) { return (gl_WorkGroupID.x * UNITS + nth) * GROUP + gl_
 // Units past the end repeat the last, so that no load hides behind a bounds test.
 uvec3 pointOf(uint nth) {
     uint unit = min(unitIndex(nth), args.units - 1);
-    uint column = quotient(unit, args.columnUnits, args.columnMagic), batch = quotient(column, args.columns, args.batchMagic);
+    uint column = quotient(unit, args.columnUnits, args.columnMagic);
+    uint batch = FLAT ? 0 : quotient(column, args.columns, args.batchMagic);
     return uvec3(unit - column * args.columnUnits, column - batch * args.columns, batch);
 }
 
 uint64_t offsetOf(uint operand, uvec3 point) {
     ivec2 steps = args.operands[operand].steps;
-    return uint64_t(int64_t(int(point.x)) * steps.x + int64_t(int(point.y)) * steps.y);
+    // RADV does not see that a product of widened ints needs only one multiplication.
+    ivec2 high, low;
+    imulExtended(ivec2(point.xy), steps, high, low);
+    return packUint2x32(uvec2(low.x, high.x)) + packUint2x32(uvec2(low.y, high.y));
 }
 
 Address addressOf(uint operand, uvec3 point) {
-    return located(args.operands[operand].start, point.z, FLAG(TABLES)) + offsetOf(operand, point);
+    return located(args.operands[operand].start, point.z, !FLAT && FLAG(TABLES)) + offsetOf(operand, point);
 }
 
 bool has(uint set, uint operand) { return (set >> operand & 1) != 0; }
@@ -103,7 +106,7 @@ void main() {
     uvec3 points[MOST_UNITS];
     Address at[MOST_UNITS][OPERANDS];
     EACH_UNIT(u) points[u] = pointOf(u);
-    if (FLAG(TABLES)) {
+    if (!FLAT && FLAG(TABLES)) {
         EACH_UNIT(u) UNROLL(o, OPERANDS) at[u][o] = member(args.operands[o].start, points[u].z);
     } else {
         EACH_UNIT(u) UNROLL(o, OPERANDS) at[u][o] = strided(args.operands[o].start, points[u].z);

@@ -66,7 +66,7 @@ Pair scaled(Pair x, int exponent) { return Pair(scaled(x.x, exponent), scaled(x.
 // An inexact x has a few ulp of error. What may have overflowed through that error alone stays finite.
 Real scaled(Real x, int exponent, bool inexact) {
     const Real SLACK = 3;
-    bool barelyOver = inexact && field(x) + exponent == 2 * BIAS + 1 && (x & IMPLICIT - 1) < SLACK;
+    bool barelyOver = inexact && isFinite(x) && field(x) + exponent == 2 * BIAS + 1 && (x & IMPLICIT - 1) < SLACK;
     return barelyOver ? x & SIGN | INF - 1 : scaled(x, exponent);
 }
 

@@ -6,19 +6,34 @@
 
 T term(T a, T x) { return mul(conjugated(a, FLAG(OPTION)), x); }
 
-T loadY(Address at) {
 #ifdef HALF
-    if (FLAG(WIDE_OUTPUT)) return WordIn(at).value;
+#define WIDE_Y FLAG(WIDE_OUTPUT)
+#else
+#define WIDE_Y false
 #endif
-    return load(at);
-}
+
+// Loading is apart from widening, which has to wait for it.
+uvec4 loadY(Address at, bool wide) { return wide ? uvec4(WordIn(at).value) : loadOne(at); }
+T valueOfY(uvec4 bits) { return WIDE_Y ? T(bits.x) : element(bits, 0); }
 
 void storeY(Address at, T y) {
-#ifdef HALF
-    if (FLAG(WIDE_OUTPUT)) WordOut(at).value = y;
-    else
-#endif
-    store(at, y);
+    if (WIDE_Y) WordOut(at).value = uint(realPart(y));
+    else store(at, y);
+}
+
+uvec4 fetchedY;
+
+void fetchResult(Address at) { fetchedY = loadY(at, WIDE_Y); }
+
+void update(Address at, T alpha, Sum sum, T beta, uvec4 old) {
+    T y = valueOfY(old);
+    if (isZero(beta)) y = T(0);
+    else if (!isOne(beta)) y = mul(beta, y);
+    if (!isZero(alpha)) {
+        T product = mul(alpha, rounded(sum));
+        y = isZero(beta) ? product : add(product, y);
+    }
+    storeY(at, y);
 }
 
 void finish(Acc total, Problem problem) {
@@ -26,21 +41,22 @@ void finish(Acc total, Problem problem) {
     T beta = scalarValue(args.scalars[1], args.flags >> 1, problem.batch);
     if (isZero(alpha) && isOne(beta)) return;
     Address at = resultAddress(problem);
-    uint rows = min(ROWS, args.rows - problem.row);
-
-    // Loading all of y first lets the loads overlap.
-    Acc old = empty();
-    if (!isZero(beta)) UNROLL(r, ROWS) old.rows[r].high = loadY(advanced(at, min(r, rows - 1), args.result.step));
     careful = true;
-    ROLLED(r, rows) {
-        T y = old.rows[0].high;
-        if (!isZero(beta) && !isOne(beta)) y = mul(beta, y);
-        if (!isZero(alpha)) {
-            T product = mul(alpha, rounded(total.rows[0]));
-            y = isZero(beta) ? product : add(product, y);
+#ifdef COLUMN_SUMS
+    update(at, alpha, total.rows[0], beta, FETCHES_RESULT ? fetchedY : loadY(at, WIDE_Y));
+#else
+    uint rows = min(ROWS, args.rows - problem.row);
+    if (GUARD) {
+        ROLLED(r, rows) {
+            update(at, alpha, total.rows[0], beta, loadY(at, WIDE_Y));
+            rotate(total, total.rows[0]);
+            at += uint64_t(args.result.step);
         }
-        storeY(advanced(at, r, args.result.step), y);
-        rotate(total, total.rows[0]);
-        rotate(old, old.rows[0]);
+        return;
     }
+    uvec4 y[ROWS];
+    if (WIDE_Y) UNROLL(r, ROWS) y[r] = loadY(advanced(at, min(r, rows - 1), args.result.step), true);
+    else UNROLL(r, ROWS) y[r] = loadY(advanced(at, min(r, rows - 1), args.result.step), false);
+    UNROLL(r, ROWS) if (r < rows) update(advanced(at, r, args.result.step), alpha, total.rows[r], beta, y[r]);
+#endif
 }

@@ -45,6 +45,8 @@ uint shape(int byte) { return bitfieldExtract(args.shape, 8 * byte, 8); }
 #define LOG_LEAVES shape(1)
 #define LOG_ABREAST shape(2)
 #define TILES shape(3)
+// The elements from one of a leaf's items to the next.
+#define ITEM_STEP (PER_ITEM << LOG_LANES)
 
 struct Problem {
     uint batch, row;
@@ -53,7 +55,8 @@ struct Problem {
 struct Leaf {
     Problem problem;
     Address x, y;
-    uint firstItem;
+    // The index of its first element, and one that none of its tiles starts at or after.
+    uint first, end;
 };
 
 struct Tile {
@@ -78,22 +81,33 @@ Problem problemAt(uint index) {
 #define X_STEP args.x.step
 #endif
 
+#ifdef COLUMN_SUMS
+// With short columns, waiting for the old result after the sum would take as long as the sum.
+#define FETCHES_RESULT (FLAG(FINAL) && !FLAG(FOLD) && FLAG(TABLES) == FLAG(OUTPUT_TABLE))
+void fetchResult(Address at);
+#else
+#define FETCHES_RESULT false
+#endif
+
 Leaf leafAt(Problem problem, uint index) {
-    Leaf leaf = Leaf(problem, strided(args.x.start, problem.batch), strided(args.y.start, problem.batch), 0);
+    Leaf leaf = Leaf(problem, strided(args.x.start, problem.batch), strided(args.y.start, problem.batch), 0, 0);
+    Address result = strided(args.result.start, problem.batch);
     if (FLAG(TABLES)) {
         leaf.x = member(args.x.start, problem.batch);
         if (READS_Y) leaf.y = member(args.y.start, problem.batch);
+        result = member(FETCHES_RESULT ? args.result.start : args.x.start, problem.batch);
     }
 #ifdef COLUMN_SUMS
     leaf.x = advanced(leaf.x, problem.row, args.x.step);
+    if (FETCHES_RESULT) fetchResult(advanced(result, problem.row, args.result.step));
 #endif
     uint lane = index & (1 << LOG_LANES) - 1;
-    leaf.firstItem = (index - lane) * TILES * TILE + lane;
+    leaf.first = ((index - lane) * TILES * TILE + lane) * PER_ITEM;
+    leaf.end = min(leaf.first + TILES * TILE * ITEM_STEP, args.count);
     return leaf;
 }
 
-// The index of the first element of a leaf's nth item.
-uint firstElement(Leaf leaf, uint nth) { return (leaf.firstItem + (nth << LOG_LANES)) * PER_ITEM; }
+#define EACH_TILE(at, leaf) [[dont_unroll]] for (uint at = leaf.first; at < leaf.end; at += TILE * ITEM_STEP)
 
 Address resultAddress(Problem problem) {
     return advanced(located(args.result.start, problem.batch, FLAG(OUTPUT_TABLE)), problem.row, args.result.step);
@@ -102,39 +116,43 @@ Address resultAddress(Problem problem) {
 // Drops the first element of a packet of 16-bit ones, and appends the low half of next.
 uvec4 shiftedByHalf(uvec4 packet, uint next) { return packet >> 16 | uvec4(packet.yzw, next) << 16; }
 
-// Loads 16 bytes of count ≥ V contiguous elements: from element first on, or else the last 16.
-// No load hides behind a bounds test, which would make each wait for the one before.
-uvec4 loadClamped(Address base, uint first, uint count) {
-    Address at = base + uint64_t(min(first, count - V) * SIZE);
+// Where V of count ≥ V contiguous elements start: at element first, or else the last V.
+// So no load hides behind a bounds test, which would make each wait for the one before.
+Address clamped(Address base, uint first, uint count) { return base + uint64_t(min(first, count - V) * SIZE); }
+
+// Loads whole words, so 16-bit elements may need realigned afterwards.
+uvec4 loadContiguous(Address at) {
     if (PACKED) return PacketIn(at).value;
-#ifdef HALF
-    uvec4 words = LooseIn(at & ~3ul).value;
-    return mix(words, shiftedByHalf(words, loadOne(at + 14).x), bvec4((uint(at) & 2) != 0));
-#else
-    return LooseIn(at).value;
-#endif
+    return LooseIn(SIZE == 2 ? at & ~3ul : at).value;
 }
 
-// Moves what loadClamped got into place, and pads it.
+bool mayStraddleWords(Address base, uint count) { return !PACKED && SIZE == 2 && ((uint(base) | count * SIZE) & 2) != 0; }
+
+uvec4 realigned(uvec4 words, Address at) {
+    return mix(words, shiftedByHalf(words, loadOne(at + 16 - SIZE).x), bvec4((uint(at) & 2) != 0));
+}
+
+// Loads the elements that clamped picks, for any step and count.
+// Fewer than V elements come last, after repeats of the first.
+uvec4 loadStrided(Address base, int64_t step, uint first, uint count) {
+    uvec4 packet = uvec4(0);
+    Address at = advanced(base, min(first, max(count, V) - V), step);
+    UNROLL(i, V) {
+        place(packet, i, loadOne(at));
+        at += uint64_t(i + count >= V ? step : 0);
+    }
+    return packet;
+}
+
+// Moves element first of a loaded packet to the front, and pads the end.
 uvec4 trimmed(uvec4 packet, uint first, uint count) {
     if (!PACKED) {
-        uint excess = (first - min(first, count - V)) * SIZE;
+        uint excess = (max(first + V, count) - count) * SIZE;
         if (SIZE <= 8 && (excess & 8) != 0) packet = uvec4(packet.zw, PADDING, PADDING);
         if (SIZE <= 4 && (excess & 4) != 0) packet = uvec4(packet.yzw, PADDING);
         if (SIZE <= 2 && (excess & 2) != 0) packet = shiftedByHalf(packet, PADDING);
     }
     return first < count ? packet : uvec4(PADDING);
-}
-
-// Loads a packet element by element, and pads it.
-uvec4 gathered(Address base, int64_t step, uint first, uint count) {
-    uvec4 packet = uvec4(0);
-    Address at = advanced(base, min(first, count - 1), step);
-    UNROLL(i, V) {
-        place(packet, i, mix(uvec4(PADDING), loadOne(at), bvec4(first + i < count)));
-        at += uint64_t(first + i + 1 < count ? step : 0);
-    }
-    return packet;
 }
 
 #ifdef ROW_SUMS
@@ -147,27 +165,39 @@ void loadPackets(Leaf leaf, inout Tile tile) {
     }
     uint row = leaf.problem.row;
     if (PACKED || args.rows >= V) {
-        UNROLL(k, TILE) tile.x[k] = loadClamped(columns[k], row, args.rows);
-        if (!PACKED && row + V > args.rows) UNROLL(k, TILE) tile.x[k] = trimmed(tile.x[k], row, args.rows);
+        UNROLL(k, TILE) tile.x[k] = loadContiguous(clamped(columns[k], row, args.rows));
+        if (mayStraddleWords(leaf.x | uint64_t(args.x.step), args.rows)) {
+            UNROLL(k, TILE) tile.x[k] = realigned(tile.x[k], clamped(columns[k], row, args.rows));
+        }
     } else {
-        UNROLL(k, TILE) tile.x[k] = gathered(columns[k], SIZE, row, args.rows);
+#ifdef HALF
+        // Unrolled, these 32 loads would cost GFX8 and GFX9 a wave.
+        ROLLED(i, args.rows) UNROLL(k, TILE) tile.x[k] = shiftedByHalf(tile.x[k], loadOne(columns[k] + uint64_t(i * SIZE)).x);
+#else
+        UNROLL(k, TILE) tile.x[k] = loadStrided(columns[k], SIZE, row, args.rows);
+#endif
     }
+    if (!PACKED && row + V > args.rows) UNROLL(k, TILE) tile.x[k] = trimmed(tile.x[k], row, args.rows);
     if (tile.first[TILE - 1] >= args.count) {
         UNROLL(k, TILE) if (tile.first[k] >= args.count) tile.x[k] = tile.y[k] = uvec4(PADDING);
     }
 }
 #else
 void loadPackets(Leaf leaf, inout Tile tile) {
-    if (!PACKED && (X_STEP != SIZE || READS_Y && args.y.step != SIZE || args.count < V)) {
+    if (PACKED || X_STEP == SIZE && (!READS_Y || args.y.step == SIZE) && args.count >= V) {
         UNROLL(k, TILE) {
-            tile.x[k] = gathered(leaf.x, X_STEP, tile.first[k], args.count);
-            if (READS_Y) tile.y[k] = gathered(leaf.y, args.y.step, tile.first[k], args.count);
+            tile.x[k] = loadContiguous(clamped(leaf.x, tile.first[k], args.count));
+            if (READS_Y) tile.y[k] = loadContiguous(clamped(leaf.y, tile.first[k], args.count));
         }
-        return;
-    }
-    UNROLL(k, TILE) {
-        tile.x[k] = loadClamped(leaf.x, tile.first[k], args.count);
-        if (READS_Y) tile.y[k] = loadClamped(leaf.y, tile.first[k], args.count);
+        if (mayStraddleWords(READS_Y ? leaf.x | leaf.y : leaf.x, args.count)) UNROLL(k, TILE) {
+            tile.x[k] = realigned(tile.x[k], clamped(leaf.x, tile.first[k], args.count));
+            if (READS_Y) tile.y[k] = realigned(tile.y[k], clamped(leaf.y, tile.first[k], args.count));
+        }
+    } else {
+        UNROLL(k, TILE) {
+            tile.x[k] = loadStrided(leaf.x, X_STEP, tile.first[k], args.count);
+            if (READS_Y) tile.y[k] = loadStrided(leaf.y, args.y.step, tile.first[k], args.count);
+        }
     }
     if (tile.first[TILE - 1] + V > args.count) {
         UNROLL(k, TILE) {
@@ -178,12 +208,10 @@ void loadPackets(Leaf leaf, inout Tile tile) {
 }
 #endif
 
-bool hasTile(Leaf leaf, uint nth) { return nth < TILES && firstElement(leaf, nth * TILE) < args.count; }
-
-Tile loadTile(Leaf leaf, uint nth) {
+Tile loadTile(Leaf leaf, uint first) {
     Tile tile;
     UNROLL(k, TILE) {
-        tile.first[k] = firstElement(leaf, nth * TILE + k);
+        tile.first[k] = first + k * ITEM_STEP;
         tile.x[k] = tile.y[k] = uvec4(0);
     }
     loadPackets(leaf, tile);

@@ -1,7 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// result = sqrt(Σ |x|²). Each tile is scaled to its own largest exponent, in
-// integers, so nothing overflows, nothing is subnormal, and no guard is needed.
+// result = sqrt(Σ |x|²). A leaf sums plain squares. If their sum is too large or too small
+// to trust, it starts again and scales each packet by its own exponent, in integers.
+// No subnormal can change either sum, so nrm2 needs no guard.
 #define NEVER_WATCH
 #define Term Real
 #include "leaf.glsl"
@@ -14,21 +15,22 @@ struct Acc {
     int exponent;
 };
 
-const int ZERO_EXPONENT = -4 * BIAS, SPECIAL_EXPONENT = 4 * BIAS;
-
-Acc empty() { return Acc(Sum(0, 0), ZERO_EXPONENT); }
+Acc empty() { return Acc(Sum(0, 0), 0); }
 
 Acc shuffled(Acc acc, uint distance) { return Acc(shuffled(acc.sum, distance), int(shuffled(uint(acc.exponent), distance))); }
 
-// x/4^steps, or 0 where that is far too small to count beside a sum of at least 1.
+// x/4^steps, or 0 where that is far too small to count beside any sum that is trusted.
 Real shrunk(Real x, int steps) { return field(x) - 2 * steps >= COARSE ? x - fieldBits(2 * steps) : Real(0); }
 
 Acc merged(Acc left, Acc right) {
-    bool leftLeads = left.exponent >= right.exponent;
-    Acc leader = leftLeads ? left : right;
-    Sum other = leftLeads ? right.sum : left.sum;
-    int steps = abs(left.exponent - right.exponent);
-    return Acc(plus(leader.sum, Sum(shrunk(other.high, steps), shrunk(other.low, steps))), leader.exponent);
+    if (left.exponent != right.exponent) {
+        bool leftLeads = right.sum.high == 0 || left.sum.high != 0 && left.exponent > right.exponent;
+        Sum other = leftLeads ? right.sum : left.sum;
+        int steps = abs(left.exponent - right.exponent);
+        if (!leftLeads) left = right;
+        right.sum = Sum(shrunk(other.high, steps), shrunk(other.low, steps));
+    }
+    return Acc(plus(left.sum, right.sum), left.exponent);
 }
 
 #ifdef COMPLEX
@@ -38,71 +40,76 @@ Real part(uvec4 packet, uint i) { return element(packet, i / 2)[i % 2]; }
 const uint PARTS = V;
 Real part(uvec4 packet, uint i) { return element(packet, i); }
 #endif
-const uint COUNT = TILE * PARTS;
 
-// A part this many binades below its tile's largest is raised to there. Its square is still lost in rounding.
+// The OR of all that a leaf has loaded, to tell zeros from numbers whose squares underflow.
+uvec2 seen = uvec2(0);
+
+// The small constant swallows any square that a device might flush.
+Real twoSquares(uvec4 packet, uint pair) {
+    Real a = part(packet, 2 * pair), b = part(packet, 2 * pair + 1);
+    return add(add(mul(a, a), fieldBits(COARSE)), mul(b, b));
+}
+
+Acc withTile(Acc acc, Tile tile) {
+    const uint PAIRS = PARTS / 2, COUNT = TILE * PAIRS;
+    UNROLL(k, TILE) seen |= tile.x[k].xy | tile.x[k].zw;
+    Real squares;
+    SUM_PAIRWISE(squares, i, COUNT, twoSquares(tile.x[i / PAIRS], i % PAIRS));
+    return Acc(plus(acc.sum, squares), 0);
+}
+
+// A part this many binades below its packet's largest is raised to there. Its square is still lost in rounding.
 const int NEGLIGIBLE = 30 * REAL_SIZE / 4;
 
-// Above this field, a tile whose squares may be rounded leaves a trace in the
-// low sum. So finish can tell an exact overflow from one that may be rounding.
-const int HUGE = 2 * BIAS - 16;
+Real normalized(Real x, int largest) { return Real(max(Signed(x - fieldBits(largest - BIAS)), Signed(fieldBits(BIAS - NEGLIGIBLE)))); }
 
-int largestField(Real parts[COUNT]) {
-    uint largest = 0;
-    UNROLL(i, COUNT) largest = max(largest, top(parts[i]));
-    return int(largest >> TOP_MANTISSA);
+Acc scaledSquares(uvec4 packet) {
+    Real parts[PARTS], extreme = 0, bits = 0;
+    UNROLL(i, PARTS) {
+        parts[i] = magnitude(part(packet, i));
+        extreme = max(extreme, parts[i]);
+        bits |= parts[i];
+    }
+    if (extreme == 0) return empty();
+    if (!isFinite(extreme)) return Acc(Sum(extreme, 0), 4 * BIAS);
+    int lift = field(extreme) <= NEGLIGIBLE ? LIFT : 0;
+    if (lift != 0) {
+        UNROLL(i, PARTS) parts[i] = lifted(parts[i]);
+        extreme = lifted(extreme);
+    }
+    UNROLL(i, PARTS) parts[i] = normalized(parts[i], field(extreme));
+    Real squares;
+    SUM_PAIRWISE(squares, i, PARTS, mul(parts[i], parts[i]));
+    // Squares that may be rounded leave a trace, so that finish can tell an exact overflow.
+    Real trace = (bits & IMPLICIT - 1) != 0 ? fieldBits(BIAS - 2 * MANTISSA - 4) : Real(0);
+    return Acc(Sum(squares, trace), field(extreme) - BIAS - lift);
 }
 
-Real normalized(Real x, int largest) {
-    uint high = uint(max(int(top(x)) - (largest - BIAS << TOP_MANTISSA), BIAS - NEGLIGIBLE << TOP_MANTISSA));
-#ifdef DOUBLE
-    return packUint2x32(uvec2(uint(x), high));
-#else
-    return high;
-#endif
-}
+// Between these fields a sum dwarfs the small constants, and 2^36 such sums do not overflow.
+const int LEAST_TRUSTED = COARSE + MANTISSA + 17, MOST_TRUSTED = 2 * BIAS - 37;
 
-Acc tileSquares(Tile tile) {
-    Real parts[COUNT];
-    int exponent = 0;
-    Real inexact = 0;
-#ifdef TYPE_F16
-    // Squares of f16 numbers fit f32 as they are.
-    UNROLL(i, COUNT) parts[i] = part(tile.x[i / PARTS], i % PARTS);
-#else
-    UNROLL(i, COUNT) parts[i] = magnitude(part(tile.x[i / PARTS], i % PARTS));
-    int largest = largestField(parts);
-    if (largest <= NEGLIGIBLE || largest > HUGE) {
-        Real bits = 0;
-        UNROLL(i, COUNT) bits |= parts[i];
-        if (bits == 0) return empty();
-        if (largest > 2 * BIAS) {
-            Real extreme = 0;
-            UNROLL(i, COUNT) extreme = max(extreme, parts[i]);
-            return Acc(Sum(extreme, 0), SPECIAL_EXPONENT);
-        }
-        if (largest <= NEGLIGIBLE) {
-            UNROLL(i, COUNT) parts[i] = lifted(parts[i]);
-            largest = largestField(parts);
-            exponent = -LIFT;
-        } else if ((bits & IMPLICIT - 1) != 0) {
-            inexact = fieldBits(BIAS - 2 * MANTISSA - 4);
+#define REDOES_LEAVES
+Acc settled(Acc acc, Leaf leaf) {
+    if (uint(field(acc.sum.high) - LEAST_TRUSTED) <= MOST_TRUSTED - LEAST_TRUSTED) return acc;
+    acc = empty();
+    Real bits = 0;
+    UNROLL(i, PARTS / 2) bits |= part(seen.xyxy, i);
+    if (isZero(bits)) return acc;
+    EACH_TILE(first, leaf) {
+        Tile tile = loadTile(leaf, first);
+        ROLLED(k, TILE) {
+            acc = merged(acc, scaledSquares(tile.x[0]));
+            UNROLL(i, TILE - 1) tile.x[i] = tile.x[i + 1];
         }
     }
-    exponent += largest - BIAS;
-    UNROLL(i, COUNT) parts[i] = normalized(parts[i], largest);
-#endif
-    Real squares;
-    SUM_PAIRWISE(squares, i, COUNT, mul(parts[i], parts[i]));
-    return Acc(Sum(squares, inexact), exponent);
+    return acc;
 }
-
-Acc withTile(Acc acc, Tile tile) { return merged(acc, tileSquares(tile)); }
 
 #include "reduce.glsl"
 
 void finish(Acc total, Problem problem) {
     Real norm = magnitude(rounded(total.sum));
-    if (norm != 0 && isFinite(norm)) norm = scaled(squareRoot(norm), total.exponent, !isZero(total.sum.low));
+    if (norm != 0 && isFinite(norm)) norm = squareRoot(norm);
+    if (total.exponent != 0) norm = scaled(norm, total.exponent, !isZero(total.sum.low));
     storeReal(resultAddress(problem), norm);
 }

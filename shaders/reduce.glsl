@@ -5,7 +5,8 @@
 //   Acc shuffled(Acc, uint distance)
 //   Acc withTile(Acc, Tile)
 //
-// It may define REDO_LEAF and `Acc carefulLeaf(Leaf)`. It defines finish anywhere.
+// With REDOES_LEAVES it also defines `Acc settled(Acc, Leaf)`, which may do a leaf again
+// in a slower way. It defines finish anywhere.
 void finish(Acc total, Problem problem);
 
 #ifndef ACC_ALIGNMENT
@@ -19,9 +20,9 @@ shared Acc handedOver[GROUP];
 
 Acc reducedLeaf(Leaf leaf) {
     Acc total = empty();
-    [[dont_unroll]] for (uint nth = 0; hasTile(leaf, nth); nth++) total = withTile(total, loadTile(leaf, nth));
-#ifdef REDO_LEAF
-    if (suspect()) total = carefulLeaf(leaf);
+    EACH_TILE(first, leaf) total = withTile(total, loadTile(leaf, first));
+#ifdef REDOES_LEAVES
+    total = settled(total, leaf);
 #endif
     return total;
 }
@@ -51,17 +52,17 @@ Acc mergedLeaves(Acc total, uint invocation) {
     }
     [[dont_unroll]] for (uint distance = max(abreast, UNROLLED_LANES); distance < end; distance *= 2) {
         Acc right = empty();
+        uint position = invocation & 2 * distance - abreast;
         // A shuffle across the halves of a wave of 64 is slower than shared memory.
         if (UNROLLED_LANES == 1 && distance < min(gl_SubgroupSize, 32)) {
             right = shuffled(total, distance);
         } else {
             // Each invocation hands over at most once, so no slot is reused.
-            uint position = invocation & 2 * distance - abreast;
             if (position == distance) handedOver[invocation] = total;
             barrier();
             if (position == 0) right = handedOver[invocation + distance];
         }
-        total = merged(total, right);
+        if (position == 0) total = merged(total, right);
     }
     return total;
 }

@@ -30,10 +30,11 @@ Acc withTile(Acc acc, Tile tile) {
     uint64_t origin = packUint2x32(args.scalars[0].xy);
     uint winner = ~0u;
     careful = true;
+    T leading = element(tile.x[0], 0);
+    if (tile.first[0] == 0 && origin == 0 && isNaN(leading)) acc = Acc(0, HIGHEST, realPart(leading));
     UNROLL(k, TILE) UNROLL(i, V) {
         T x = element(tile.x[k], i);
         Signed key = keyOf(x);
-        if (k + i == 0 && tile.first[0] == 0 && origin == 0 && isNaN(x)) key = HIGHEST;
         bool wins = key > acc.key;
         acc.key = wins ? key : acc.key;
         winner = wins ? tile.first[k] + i : winner;

@@ -74,12 +74,12 @@ Term termAt(Leaf leaf, uint index, uint r) {
 }
 
 // withTile's additions, one at a time, so that the long careful arithmetic is compiled once.
-Term carefulTile(Leaf leaf, uint nth, uint r) {
+Term carefulTile(Leaf leaf, uint first, uint r) {
     // A stack of the sums that wait for their right neighbour. It moves as a whole, to stay in registers.
     const uint DEPTH = 5;
     Term stack[DEPTH + 1];
     ROLLED(i, TILE * PER_ITEM) {
-        Term sum = termAt(leaf, firstElement(leaf, nth * TILE + i / PER_ITEM) + i % PER_ITEM, r);
+        Term sum = termAt(leaf, first + i / PER_ITEM * ITEM_STEP + i % PER_ITEM, r);
         ROLLED(level, findLSB(i + 1)) {
             sum = add(stack[0], sum);
             UNROLL(k, DEPTH) stack[k] = stack[k + 1];
@@ -90,13 +90,14 @@ Term carefulTile(Leaf leaf, uint nth, uint r) {
     return stack[0];
 }
 
-#define REDO_LEAF
-Acc carefulLeaf(Leaf leaf) {
-    Acc acc = empty();
+#define REDOES_LEAVES
+Acc settled(Acc acc, Leaf leaf) {
+    if (!suspect()) return acc;
+    acc = empty();
     careful = true;
     ROLLED(r, ROWS) {
         Sum sum = acc.rows[0];
-        [[dont_unroll]] for (uint nth = 0; hasTile(leaf, nth); nth++) sum = plus(sum, carefulTile(leaf, nth, r));
+        EACH_TILE(first, leaf) sum = plus(sum, carefulTile(leaf, first, r));
         rotate(acc, sum);
     }
     careful = false;

@@ -9,4 +9,8 @@
 
 bool prepare(uvec3 point, inout T factors[FACTORS]) { return true; }
 
-void apply(T factors[FACTORS], inout T values[OPERANDS]) { values = T[](values[1], values[0]); }
+// Both stores wait for both loads: on NVIDIA a store to a line that is still being loaded is slow.
+void apply(T factors[FACTORS], inout T values[OPERANDS]) {
+    T difference = (values[0] ^ values[1]) & Real(-Signed(OPAQUE_ONE));
+    UNROLL(o, OPERANDS) values[o] ^= difference;
+}

@@ -52,12 +52,20 @@ const Real NAN = INF | IMPLICIT >> 1;
 
 // The top word of a number has its sign and its exponent.
 const int TOP_MANTISSA = MANTISSA % 32;
-uint top(Real x) { return uint(x >> (MANTISSA - TOP_MANTISSA)); }
+#ifdef DOUBLE
+// RADV turns 64-bit shifts and masks into copies of both words.
+uint top(Real x) { return unpackUint2x32(x).y; }
+Real withTop(Real x, uint word) { return packUint2x32(uvec2(unpackUint2x32(x).x, word)); }
+#else
+uint top(Real x) { return x; }
+Real withTop(Real x, uint word) { return word; }
+#endif
 int field(Real x) { return int(top(x) >> TOP_MANTISSA) & (2 * BIAS + 1); }
 Real fieldBits(int exponent) { return Real(Signed(exponent)) << MANTISSA; }
 
-Real magnitude(Real x) { return x & ~SIGN; }
-Real negated(Real x) { return x ^ SIGN; }
+// LLVM turns a test of the masked bits into a float comparison, which flushes.
+Real magnitude(Real x) { return withTop(x, top(x) & 0x80000000u - (GUARD ? OPAQUE_ONE : 1)); }
+Real negated(Real x) { return withTop(x, top(x) ^ 0x80000000u); }
 bool isZero(Real x) { return magnitude(x) == 0; }
 bool isOne(Real x) { return x == ONE; }
 bool isNaN(Real x) { return magnitude(x) > INF; }

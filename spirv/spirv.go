@@ -18,6 +18,8 @@ type Shader struct {
 	// Broadcasts lists the sets of operands, a bit each, that the shader's packed
 	// variants can take as one element repeated. A shader without any has no packed variant.
 	Broadcasts []uint32
+	// Light marks an elementwise shader with next to no arithmetic.
+	Light bool
 }
 
 var (
@@ -31,8 +33,14 @@ var (
 var All []*Shader
 
 func shader(name string, types []string, broadcasts []uint32) *Shader {
-	s := &Shader{name, types, broadcasts}
+	s := &Shader{Name: name, Types: types, Broadcasts: broadcasts}
 	All = append(All, s)
+	return s
+}
+
+func light(name string, types []string, broadcasts []uint32) *Shader {
+	s := shader(name, types, broadcasts)
+	s.Light = true
 	return s
 }
 
@@ -47,16 +55,16 @@ var (
 	GemvN  = shader("gemv_n", every, noRepeats)
 	GemvT  = shader("gemv_t", every, noRepeats)
 
-	Axpy      = shader("axpy", every, noRepeats)
-	Axpby     = shader("axpby", every, noRepeats)
-	Scal      = shader("scal", every, noRepeats)
-	Copy      = shader("copy", append([]string{"f16"}, classic...), noRepeats)
-	Swap      = shader("swap", classic, noRepeats)
-	Rot       = shader("rot", every, noRepeats)
-	Rotm      = shader("rotm", reals, []uint32{0b100})
+	Axpy      = light("axpy", every, noRepeats)
+	Axpby     = light("axpby", every, noRepeats)
+	Scal      = light("scal", every, noRepeats)
+	Copy      = light("copy", append([]string{"f16"}, classic...), noRepeats)
+	Swap      = light("swap", classic, noRepeats)
+	Rot       = light("rot", every, noRepeats)
+	Rotm      = light("rotm", reals, []uint32{0b100})
 	DivOrZero = shader("div_or_zero", classic, []uint32{0, 0b01, 0b10})
-	Dgmm      = shader("dgmm", classic, []uint32{0, 0b10})
-	Ger       = shader("ger", classic, []uint32{0b10})
+	Dgmm      = light("dgmm", classic, []uint32{0, 0b10})
+	Ger       = light("ger", classic, []uint32{0b10})
 	Scan      = shader("scan", every, nil)
 
 	Rotg  = shader("rotg", classic, nil)

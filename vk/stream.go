@@ -14,9 +14,11 @@ const (
 	// maxInFlight bounds the submissions with the driver. The rest of a long
 	// call stays here, where waiting for it can be given up and Close can drop it.
 	maxInFlight = 4
-	// Work is submitted unasked once this much has gathered.
+	// Work is submitted unasked once this much has gathered. A submission costs
+	// some 10 µs, so a fast device, which has a high bound on them, gathers more.
 	gatherCommands = 64
 	gatherCost     = 32 << 20
+	gatherShare    = 64
 )
 
 // stream holds commands as plain data until they are submitted, so a
@@ -98,7 +100,7 @@ func (d *Device) Enqueue(commands ...Command) (Ticket, error) {
 	for i := range commands {
 		s.pendingCost += commands[i].cost()
 	}
-	if s.enqueued-s.wanted >= gatherCommands || s.pendingCost >= min(gatherCost, s.maxCost) {
+	if s.enqueued-s.wanted >= gatherCommands || s.pendingCost >= min(max(gatherCost, s.maxCost/gatherShare), s.maxCost) {
 		s.wanted = s.enqueued
 		// The commands stay queued if this fails; the next Flush or Wait tries again and reports.
 		_ = d.advance()

@@ -214,7 +214,10 @@ func (h *Handle) copy(dst, src Span) error {
 	case dst.buffer == src.buffer && max(dst.offset-src.offset, src.offset-dst.offset) < dst.size:
 		return because(ErrOverlap, "dst and src")
 	}
-	job := copyJob(launch.Runs{Region: dst.region()}, launch.Runs{Region: src.region()}, dst.size, 1)
+	dstRegion, srcRegion := dst.region(), src.region()
+	job := plainJob(func(l *launch.Launcher, commands []vk.Command) ([]vk.Command, error) {
+		return l.CopyOnDevice(commands, dstRegion, srcRegion)
+	})
 	return h.perform(task{job, []use{to, from}})
 }
 

@@ -53,10 +53,11 @@ func elementwise(shader *spirv.Shader, lead int) func(*placement) launch.Job {
 }
 
 func (p *placement) elementwise(shader *spirv.Shader, lead int) *launch.Elementwise {
-	return &launch.Elementwise{
+	p.room.elementwise = launch.Elementwise{
 		Shader: shader, Type: p.kernelType(), Dims: p.Dims(),
 		Operands: [3]launch.Operand(p.operands[:3]), Lead: lead, Scalars: p.scalars,
 	}
+	return &p.room.elementwise
 }
 
 func axpbyJob(p *placement) launch.Job {

@@ -55,11 +55,9 @@ func dgmmJob(p *placement) launch.Job {
 }
 
 func gemvJob(p *placement) launch.Job {
-	job := &launch.Reduction{
-		Shader: spirv.GemvT, Type: p.kernelType(), Dims: p.Dims(),
-		X: p.operands[0], Y: p.operands[1], Out: across(p.operands[2]), Scalars: p.scalars,
-		Flags: launch.Option.If(p.Trans == ConjTrans) | launch.WideOutput.If(p.Operands[2].Type != p.Operands[0].Type),
-	}
+	flags := launch.Option.If(p.Trans == ConjTrans) | launch.WideOutput.If(p.Operands[2].Type != p.Operands[0].Type)
+	job := p.reduction(spirv.GemvT, flags, 2)
+	job.Y, job.Out, job.Scalars = p.operands[1], across(job.Out), p.scalars
 	if p.Trans == NoTrans {
 		job.Shader, job.X, job.Dims = spirv.GemvN, across(job.X), [3]int{p.N, p.M, p.Batch}
 	}

@@ -11,16 +11,18 @@ import (
 
 // placement is a call whose arguments have been found in memory.
 type placement struct {
-	*Call
+	Call
 	layouts  [5]Layout
 	operands [5]launch.Operand
 	scalars  [2]launch.Scalar
 	uses     []use
 	areas    []area
-	// room backs uses and areas, so that a call allocates once.
+	// room backs uses, areas and the job, so that a call allocates nothing.
 	room struct {
-		uses  [4]use
-		areas [4]area
+		uses        [4]use
+		areas       [4]area
+		reduction   launch.Reduction
+		elementwise launch.Elementwise
 	}
 }
 
@@ -33,8 +35,8 @@ func (c *Call) kernelType() dtype.Type {
 }
 
 // lay works out the steps of the operands that the call uses. That is enough to size its workspace.
-func lay(c *Call) *placement {
-	p := &placement{Call: c}
+func (p *placement) lay() {
+	c := &p.Call
 	p.uses, p.areas = p.room.uses[:0], p.room.areas[:0]
 	for i := range c.Routine.Operands {
 		if c.Access(i) == 0 {
@@ -47,7 +49,6 @@ func lay(c *Call) *placement {
 			Steps: [3]int{l.Steps[0] * size, l.Steps[1] * size, l.Steps[2] * size},
 		}
 	}
-	return p
 }
 
 // locate checks every argument's extent, and fills in the addresses of those on the device.

@@ -49,15 +49,16 @@ func (r *recorder) end() ([]step, error) {
 
 // record checks a call and keeps it. It is logged when it is replayed, or now if it is bad.
 func (h *Handle) record(c *Call) error {
-	err := h.capture(*c)
+	err := h.capture(&placement{Call: *c})
 	if err != nil && h.log != nil {
 		h.log.call(h, c)
 	}
 	return err
 }
 
-func (h *Handle) capture(c Call) error {
-	verdict, err := c.Routine.check(&c)
+func (h *Handle) capture(p *placement) error {
+	c := &p.Call
+	verdict, err := c.Routine.check(c)
 	if err != nil {
 		return err
 	}
@@ -70,16 +71,15 @@ func (h *Handle) capture(c Call) error {
 	}
 	switch verdict {
 	case doNothing:
-		return h.recorder.add(step{call: &c})
+		return h.recorder.add(step{call: c})
 	case zeroResults:
-		return cmp.Or(h.zeroResults(&c), h.recorder.add(step{call: &c}))
+		return cmp.Or(h.zeroResults(c), h.recorder.add(step{call: c}))
 	case compute:
 	}
-	p, err := h.place(&c)
-	if err != nil {
+	if err := h.place(p); err != nil {
 		return err
 	}
-	return h.recorder.add(step{task{c.Routine.job(p), p.uses}, &c})
+	return h.recorder.add(step{task{c.Routine.job(p), p.uses}, c})
 }
 
 // Recording is a sequence of calls, encoded once.
@@ -191,7 +191,7 @@ func (h *Handle) rerun(steps []step) (err error) {
 		if s.call == nil {
 			err = h.perform(s.task)
 		} else {
-			err = h.Run(new(*s.call))
+			err = h.Run(s.call)
 		}
 		if err != nil {
 			return err

@@ -66,8 +66,9 @@ func dot(name string, conjugate launch.Flags, types signatures) *Routine {
 
 // reduction folds the first operand into operand out.
 func (p *placement) reduction(shader *spirv.Shader, flags launch.Flags, out int) *launch.Reduction {
-	return &launch.Reduction{
+	p.room.reduction = launch.Reduction{
 		Shader: shader, Type: p.kernelType(), Dims: p.Dims(), X: p.operands[0], Out: p.operands[out],
 		Flags: flags | launch.WideOutput.If(p.Operands[out].Type == dtype.I64),
 	}
+	return &p.room.reduction
 }

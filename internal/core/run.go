@@ -2,21 +2,30 @@ package core
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/vkblas/vkblas/internal/overlap"
 	"github.com/vkblas/vkblas/vk"
 )
 
-// Run makes a call. It waits only for host results and numerics checks. It
-// settles c's batch count and scalar types, and keeps no reference to c.
+// Garbage from each call would cost more than the rest of a small one.
+var placements = sync.Pool{New: func() any { return new(placement) }}
+
+// Run makes a call. It waits only for host results and numerics checks. It neither changes nor keeps c.
 func (h *Handle) Run(c *Call) error {
-	if err := h.run(c); err != nil {
-		return h.finish(c.Function(), err)
+	p := placements.Get().(*placement)
+	p.Call = *c
+	err := h.run(p)
+	if err != nil {
+		err = h.finish(p.Function(), err)
 	}
-	return nil
+	*p = placement{}
+	placements.Put(p)
+	return err
 }
 
-func (h *Handle) run(c *Call) error {
+func (h *Handle) run(p *placement) error {
+	c := &p.Call
 	if err := h.usable(); err != nil {
 		return err
 	}
@@ -46,36 +55,35 @@ func (h *Handle) run(c *Call) error {
 	case verdict == zeroResults:
 		return h.zeroResults(c)
 	}
-	p, err := h.place(c)
-	if err != nil {
+	if err := h.place(p); err != nil {
 		return err
 	}
 	return h.execute(p)
 }
 
 // place makes the checks that follow rocBLAS's own. After them nothing can fault or race.
-func (h *Handle) place(c *Call) (*placement, error) {
-	if err := c.checkLimits(); err != nil {
-		return nil, err
+func (h *Handle) place(p *placement) error {
+	if err := p.checkLimits(); err != nil {
+		return err
 	}
-	p := lay(c)
+	p.lay()
 	if !h.workspace.IsNull() {
 		if err := p.claimWorkspace(h); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if err := cmp.Or(c.checkTypes(), c.checkFeatures(&h.device.info)); err != nil {
-		return nil, err
+	if err := cmp.Or(p.checkTypes(), p.checkFeatures(&h.device.info)); err != nil {
+		return err
 	}
 	if err := p.locate(h.device); err != nil {
-		return nil, err
+		return err
 	}
-	return p, p.checkRaces()
+	return p.checkRaces()
 }
 
 func (p *placement) claimWorkspace(h *Handle) error {
 	const name = "the workspace"
-	need := h.workspaceFor(p.Call)
+	need := h.workspaceFor(&p.Call)
 	if need == 0 {
 		return nil
 	}

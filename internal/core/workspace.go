@@ -53,11 +53,12 @@ func (h *Handle) workspaceFor(c *Call) int {
 	if c.IsEmpty() || c.work() > MaxWork {
 		return 0
 	}
-	sizes := *c
+	sizes := &placement{Call: *c}
 	for i := range sizes.Operands {
 		sizes.Operands[i].Host = nil
 	}
-	return c.Routine.job(lay(&sizes)).Workspace(h.device.launcher)
+	sizes.lay()
+	return c.Routine.job(sizes).Workspace(h.device.launcher)
 }
 
 // WithWorkspace returns a handle whose calls have s as their only workspace. A null s lets the library manage it.

@@ -8,12 +8,6 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-// Units per invocation, as in shaders/elementwise.glsl. A unit is a packet or one element.
-const (
-	packedUnits  = 2
-	generalUnits = 4
-)
-
 // Elementwise applies a shader at every point of a block of rows, columns and batches.
 type Elementwise struct {
 	Shader *spirv.Shader
@@ -60,6 +54,9 @@ func (e *Elementwise) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk
 	if broadcast, ok := job.packable(); ok && (ragged == 0 || job.Dims[0] >= longRow) {
 		packed := variant
 		packed.Packed, packed.Broadcast = true, broadcast
+		if job.Dims[2] == 1 && !job.Operands[job.Lead].Table {
+			packed = packed.flattened()
+		}
 		if commands, err = job.appendRows(l, commands, packed, 0, job.Dims[0]/perPacket, perPacket); err != nil {
 			return nil, err
 		}
@@ -160,10 +157,7 @@ func (e *Elementwise) appendRows(l *Launcher, commands []vk.Command, variant Var
 	if err != nil {
 		return nil, err
 	}
-	perGroup := vk.GroupSize * generalUnits
-	if variant.Packed {
-		perGroup = vk.GroupSize * packedUnits
-	}
+	perGroup := vk.GroupSize * variant.units()
 	unitCost, longest := 0, [3]int{math.MaxInt, math.MaxInt, math.MaxInt}
 	for i := range e.Operands {
 		o := &e.Operands[i]

@@ -8,7 +8,6 @@ import (
 	"fmt"
 
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -71,55 +70,6 @@ func (l *Launcher) Guards(t dtype.Type) bool {
 		return l.flushes64
 	}
 	return l.flushes32
-}
-
-// Variant is one pipeline: a build of a shader with its specialization.
-type Variant struct {
-	Shader *spirv.Shader
-	Type   string
-	// Packed variants take 16-byte-aligned, unit-stride operands of whole packets only.
-	Packed    bool
-	Broadcast uint32
-	// Guard is for devices that flush subnormals.
-	Guard bool
-}
-
-// Variants lists every pipeline that a device with or without the guard can launch.
-func Variants(guard bool) (variants []Variant) {
-	for _, shader := range spirv.All {
-		for _, typeName := range shader.Types {
-			variants = append(variants, Variant{Shader: shader, Type: typeName, Guard: guard})
-			for _, broadcast := range shader.Broadcasts {
-				variants = append(variants, Variant{shader, typeName, true, broadcast, guard})
-			}
-		}
-	}
-	return variants
-}
-
-func (v Variant) String() string {
-	name := v.Shader.Name + "/" + v.Type + "/general"
-	if v.Packed {
-		name = v.Shader.Name + "/" + v.Type + "/packed"
-	}
-	if v.Broadcast != 0 {
-		name += fmt.Sprintf("%03b", v.Broadcast)
-	}
-	if v.Guard {
-		name += "/guard"
-	}
-	return name
-}
-
-// Constants returns the specialization constants, in the order of shaders/common.glsl.
-func (v Variant) Constants(subgroupSize int) []uint32 {
-	// AMD turns shuffles by a constant below 32 into cheap swizzles. Under the
-	// guard each copy of a tree level would carry the slow path with it.
-	unrolledLanes := min(subgroupSize, 32)
-	if v.Guard {
-		unrolledLanes = 1
-	}
-	return []uint32{bit(v.Guard, uint32(1)), bit(v.Packed, uint32(1)), v.Broadcast, uint32(unrolledLanes)}
 }
 
 func (l *Launcher) pipeline(v Variant) (vk.Pipeline, error) {

@@ -13,33 +13,38 @@ const tilePackets = 4
 // neighbours first, and a missing leaf changes nothing. So the tree can be cut
 // between invocations, workgroups and dispatches at any level.
 //
-// docs/numerics.md describes this order, and order_test.go holds a bit-exact model.
+// docs/numerics.md describes this order, and model_test.go is a bit-exact model.
 type order struct{ lanes, tiles int }
 
-func (o order) segmentPackets() int { return o.lanes * o.tiles * tilePackets }
+// lanesFor gives each lane four to eight tiles, so that the tree is a small part
+// of the work. Short vectors keep up to fewest lanes, whose loads share cache lines.
+func lanesFor(packets, fewest int) int {
+	fourTilesEach := powerOfTwo(packets/(4*tilePackets)+1) / 2
+	return max(fourTilesEach, min(powerOfTwo(ceilDiv(packets, tilePackets)), fewest))
+}
 
-// vectorOrder gives short vectors few lanes, so that each lane has several loads in flight.
-func vectorOrder(packets int) order {
-	const tiles = 4
-	switch {
-	case packets <= 32:
-		return order{powerOfTwo(ceilDiv(packets, tilePackets)), tiles}
-	case packets <= 256:
-		return order{powerOfTwo(ceilDiv(packets, 2*tilePackets)), tiles}
-	default:
-		return order{min(powerOfTwo(ceilDiv(packets, tiles*tilePackets)), 256), tiles}
+// vectorOrder is for a reduction of one or two vectors.
+func vectorOrder(packets, inputs int) order {
+	const mostLanes = 256
+	if lanes := lanesFor(packets, 2*inputs); lanes <= mostLanes {
+		return order{lanes, 8}
 	}
+	return order{mostLanes, 4}
 }
 
 // A matrix has other rows or columns to fill a workgroup with.
-const matrixLanes, matrixTiles = 32, 8
+const matrixLanes = 32
 
 // columnOrder is for gemv's sums down a column.
 func columnOrder(packets int) order {
-	return order{min(vectorOrder(packets).lanes, matrixLanes), matrixTiles}
+	if packets <= 2*tilePackets {
+		return order{1, 8}
+	}
+	return order{min(lanesFor(packets, 2), matrixLanes), 8}
 }
 
 // rowOrder is for gemv's sums along a row, where each column counts as a packet.
 func rowOrder(columns int) order {
-	return order{min(powerOfTwo(ceilDiv(columns, matrixTiles*tilePackets)), matrixLanes), matrixTiles}
+	const tiles = 16
+	return order{min(powerOfTwo(ceilDiv(columns, tiles*tilePackets)), matrixLanes), tiles}
 }

@@ -84,19 +84,20 @@ func (r *Reduction) firstPass() pass {
 	switch r.Shader {
 	case spirv.GemvN:
 		p.order, p.itemCost = rowOrder(r.Dims[0]), packetBytes
-		p.abreast = min(powerOfTwo(ceilDiv(r.Dims[1], perPacket)), 32)
+		p.abreast = min(powerOfTwo(ceilDiv(r.Dims[1], perPacket)), 16)
 		perPacket = 1
 	case spirv.GemvT:
 		p.order = columnOrder(packets)
 		// Columns that share a workgroup share their loads of x.
 		maxLeaves /= min(powerOfTwo(r.Dims[1]), 8)
 	default:
-		p.order = vectorOrder(packets)
+		p.order = vectorOrder(packets, 1)
 		if r.Shader == spirv.Dot {
+			p.order = vectorOrder(packets, 2)
 			p.itemCost += traffic(size, r.Y.Steps[0])
 		}
 		if interleaved(&r.X) || interleaved(&r.Y) {
-			p.abreast = min(powerOfTwo(r.Dims[2]), max(128/size, 32))
+			p.abreast = min(powerOfTwo(r.Dims[2]), 32)
 		}
 	}
 	p.perLeaf = p.tiles * tilePackets * perPacket

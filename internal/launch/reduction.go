@@ -52,7 +52,8 @@ func (r *Reduction) Workspace(l *Launcher) int {
 func (r *Reduction) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]vk.Command, error) {
 	variant := Variant{Shader: r.Shader, Type: r.Type.String(), Packed: r.packable(), Guard: l.Guards(r.Type)}
 	if r.Widen {
-		variant.Type += "wide"
+		// NVIDIA keeps subnormals in arithmetic, unpromised, and flushes them in a conversion.
+		variant.Type, variant.Guard = variant.Type+"wide", variant.Guard || !l.device.Info().Modes32.KeepsSubnormals
 	}
 	pipeline, err := l.pipeline(variant)
 	if err != nil {

@@ -36,20 +36,34 @@ func (l *Launcher) CopyRuns(commands []vk.Command, dst, src Runs, width, count i
 		width, count = width*count, 1
 	}
 	if unit := l.copyUnit(dst, src, width); unit != dtype.U8 && count > 8 {
-		job := Elementwise{
-			Shader: spirv.Copy, Type: unit, Dims: [3]int{width / unit.Size(), count, 1}, Lead: 1,
-			Operands: [3]Operand{
-				{Base: src.Address(), Steps: [3]int{unit.Size(), src.Pitch}},
-				{Base: dst.Address(), Steps: [3]int{unit.Size(), dst.Pitch}},
-			},
-		}
-		return job.Append(l, commands, 0)
+		return copyKernel(unit, dst, src, width, count).Append(l, commands, 0)
 	}
 	first := len(commands)
 	for at, size := range Boxes([3]int{width, count, 1}, [3]int{width, 1, 1}, l.maxCost/2) {
 		commands = append(commands, vk.Copy(dst.Slice(at[1]*dst.Pitch+at[0], size[0]), src.Slice(at[1]*src.Pitch+at[0], size[0])))
 	}
 	return together(commands, first), nil
+}
+
+// CopyOnDevice is CopyRuns for one run with device memory on both sides. There a
+// driver's own copy can be slow: on NVIDIA's compute queue, a fifth of the kernel's speed.
+func (l *Launcher) CopyOnDevice(commands []vk.Command, dst, src vk.Region) ([]vk.Command, error) {
+	const worthAKernel = 256 << 10
+	to, from, size := Runs{Region: dst}, Runs{Region: src}, dst.Size()
+	if unit := l.copyUnit(to, from, size); unit != dtype.U8 && size >= worthAKernel {
+		return copyKernel(unit, to, from, size, 1).Append(l, commands, 0)
+	}
+	return l.CopyRuns(commands, to, from, size, 1)
+}
+
+func copyKernel(unit dtype.Type, dst, src Runs, width, count int) *Elementwise {
+	return &Elementwise{
+		Shader: spirv.Copy, Type: unit, Dims: [3]int{width / unit.Size(), count, 1}, Lead: 1,
+		Operands: [3]Operand{
+			{Base: src.Address(), Steps: [3]int{unit.Size(), src.Pitch}},
+			{Base: dst.Address(), Steps: [3]int{unit.Size(), dst.Pitch}},
+		},
+	}
 }
 
 // copyUnit picks the type that the copy kernel moves runs in, or U8 if none fits.
