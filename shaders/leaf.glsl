@@ -95,7 +95,8 @@ Leaf leafAt(Problem problem, uint index) {
     if (FLAG(TABLES)) {
         leaf.x = member(args.x.start, problem.batch);
         if (READS_Y) leaf.y = member(args.y.start, problem.batch);
-        result = member(FETCHES_RESULT ? args.result.start : args.x.start, problem.batch);
+        // Some table is read either way, so that no branch separates these loads.
+        result = member(Start(FETCHES_RESULT ? args.result.start.base : args.x.start.base, args.result.start.batch), problem.batch);
     }
 #ifdef COLUMN_SUMS
     leaf.x = advanced(leaf.x, problem.row, args.x.step);

@@ -1,0 +1,276 @@
+package launch_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// reduction is a routine that folds each of several vectors x, some with a y that all share.
+type reduction struct {
+	routine *core.Routine
+	types   *core.Signature
+	trans   core.Operation
+}
+
+func reductions() (all []reduction) {
+	add := func(r *core.Routine, list []core.Signature, trans core.Operation) {
+		for i := range list {
+			all = append(all, reduction{r, &list[i], trans})
+		}
+	}
+	add(core.Dot, core.Dot.Ex, 0)
+	add(core.Nrm2, core.Nrm2.Ex, 0)
+	add(core.Asum, core.Asum.Typed, 0)
+	// gemv is slow to compile, and a plan depends on an element's size alone.
+	oneOfEachSize := slices.DeleteFunc(slices.Clone(core.Gemv.Typed), func(s core.Signature) bool {
+		return !slices.Contains([]string{"hssgemv", "sgemv", "dgemv", "zgemv"}, s.Name)
+	})
+	add(core.Gemv, oneOfEachSize, core.NoTrans)
+	add(core.Gemv, oneOfEachSize, core.Trans)
+	return all
+}
+
+func (r reduction) element() dtype.Type { return r.types.Operands[0] }
+func (r reduction) result() dtype.Type  { return r.types.Operands[len(r.routine.Operands)-1] }
+
+func (r reduction) String() string {
+	trans := map[core.Operation]string{core.NoTrans: "_n", core.Trans: "_t"}[r.trans]
+	return fmt.Sprintf("%s%s/%s-%s", r.routine.Name, trans, r.element(), r.result())
+}
+
+func (r reduction) perPacket() int {
+	if r.trans == core.NoTrans {
+		return 1
+	}
+	return 16 / r.element().Size()
+}
+
+func (r reduction) order(n int) order {
+	switch packets := ceilDiv(n, r.perPacket()); {
+	case r.trans == core.NoTrans:
+		return rowOrder(n)
+	case r.trans == core.Trans:
+		return columnOrder(packets)
+	default:
+		return vectorOrder(packets, len(r.routine.Operands)-1)
+	}
+}
+
+// modelled is the model's result, as it is stored.
+func (r reduction) modelled(o order, x, y []complex128) complex128 {
+	if r.result().Real() == dtype.F64 {
+		return modelled[float64](r, o, x, y)
+	}
+	return r.result().Round(modelled[float32](r, o, x, y))
+}
+
+func modelled[F float](r reduction, o order, x, y []complex128) complex128 {
+	var first, second []F
+	for i := range x {
+		a, b, c, d := F(real(x[i])), F(imag(x[i])), F(real(y[i])), F(imag(y[i]))
+		switch {
+		case r.routine == core.Asum:
+			first = append(first, max(a, -a)+max(b, -b))
+		case r.routine != core.Nrm2:
+			first, second = append(first, F(a*c)-F(b*d)), append(second, F(a*d)+F(b*c))
+		case r.element().IsComplex():
+			first = append(first, a, b)
+		default:
+			first = append(first, a)
+		}
+	}
+	if r.routine == core.Nrm2 {
+		return complex(float64(norm(o, first, len(first)/len(x)*r.perPacket())), 0)
+	}
+	if second == nil {
+		return complex(float64(sum(o, first, r.perPacket())), 0)
+	}
+	return complex(float64(sum(o, first, r.perPacket())), float64(sum(o, second, r.perPacket())))
+}
+
+// data makes the terms of a dot cancel, so that its result is nothing but the rounding errors of its order.
+// Every other vector of nrm2 is so large or so small that it has to be scaled.
+func (r reduction) data(n, count int) (xs [][]complex128, y []complex128) {
+	random := rand.New(rand.NewPCG(uint64(n), 1))
+	partners := random.Perm(n)
+	vector := func(exponent int, partnerSign complex128) []complex128 {
+		v := make([]complex128, n)
+		for k, i := range partners {
+			size := complex(math.Ldexp(1, exponent+random.IntN(6)), 0)
+			v[i] = r.element().Round(complex(random.Float64()-0.5, random.Float64()-0.5) * size)
+			if k%2 == 1 {
+				v[i] = partnerSign * v[partners[k-1]]
+			}
+		}
+		return v
+	}
+	for b := range count {
+		exponent := 0
+		if r.routine == core.Nrm2 && r.element() != dtype.F16 {
+			exponents := map[bool][]int{false: {0, 41, -70, 100, -132}, true: {0, 489, -540, 990, -1030}}[r.result() == dtype.F64]
+			exponent = exponents[b%len(exponents)]
+		}
+		xs = append(xs, vector(exponent, -1))
+	}
+	return xs, vector(0, 1)
+}
+
+// layout puts element i of vector b at offset + i·inc + b·stride.
+type layout struct {
+	offset, inc, stride int
+	table               bool
+}
+
+func (r reduction) layouts(n, count int) []layout {
+	aligned := func(length int) int { return ceilDiv(length, 8) * 8 }
+	switch r.trans {
+	case core.NoTrans:
+		return []layout{{0, aligned(count), 1, false}, {1, count + 1, 1, false}, {0, aligned(count), 1, true}}
+	case core.Trans:
+		return []layout{{0, 1, aligned(n), false}, {1, 1, n + 1, false}, {0, 1, aligned(n), true}}
+	default:
+		return []layout{{0, 1, aligned(n), false}, {1, 1, n + 1, false}, {0, 1, aligned(n), true}, {0, 2, 2 * n, false}, {0, count, 1, false}}
+	}
+}
+
+// run reduces the vectors on the device, as a batch or as the rows or columns of one matrix.
+func (r reduction) run(t *testing.T, h *core.Handle, l layout, xs [][]complex128, y []complex128) []complex128 {
+	var spans []core.Span
+	upload := func(of dtype.Type, l layout, vectors ...[]complex128) core.Span {
+		memory := make([]byte, (l.offset+len(vectors[0])*l.inc+len(vectors)*l.stride)*of.Size())
+		for b, v := range vectors {
+			for i, value := range v {
+				of.Put(memory[(l.offset+i*l.inc+b*l.stride)*of.Size():], value)
+			}
+		}
+		span, err := h.Upload(memory)
+		require.NoError(t, err)
+		spans = append(spans, span)
+		return span.Slice(l.offset, len(memory)/of.Size(), of.Size())
+	}
+	results, size := make([]complex128, len(xs)), r.result().Size()
+	out := upload(r.result(), layout{inc: 1}, results)
+
+	c := r.routine.NewCall(r.types, map[bool]core.Form{false: core.StridedBatched, true: core.Batched}[l.table])
+	c.N, c.Batch, c.Trans, c.Scalars[0].Value = len(y), len(xs), r.trans, 1
+	c.Operands[0].Span, c.Operands[0].Inc, c.Operands[0].Stride = upload(r.element(), l, xs...), l.inc, l.stride
+	c.Operands[1].Span, c.Operands[1].Inc = upload(r.element(), layout{inc: 1}, y), 1
+	last := &c.Operands[len(r.routine.Operands)-1]
+	last.Span, last.Inc = out, 1
+	switch r.trans {
+	case core.NoTrans:
+		c.M, c.Batch = len(xs), 1
+	case core.Trans:
+		c.M, c.N, c.Batch, c.Operands[0].Inc = len(y), len(xs), 1, l.stride
+	}
+	for i := range r.routine.Operands {
+		if o := &c.Operands[i]; c.IsTable(i) {
+			var err error
+			o.Table, err = h.NewTable(c.Batch, func(b int) core.Span {
+				return o.Span.Slice(b*o.Stride*o.Type.Size(), o.Span.Size(), 1)
+			})
+			require.NoError(t, err)
+			defer func() { assert.NoError(t, o.Table.Free()) }()
+		}
+	}
+	require.NoError(t, h.Run(c))
+
+	stored := make([]byte, out.Size())
+	require.NoError(t, out.Read(stored, size))
+	for b := range results {
+		results[b] = r.result().Get(stored[b*size:])
+	}
+	for _, span := range spans {
+		require.NoError(t, span.Free())
+	}
+	return results
+}
+
+func open(t *testing.T, device core.PrivateDevice) *core.Handle {
+	h, err := core.New(core.Config{Private: &device})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, h.Close()) })
+	return h
+}
+
+func (r reduction) requireModelled(t *testing.T, n, count int, layouts []layout, h *core.Handle) {
+	if needs64 := r.result().Real() == dtype.F64; needs64 && !h.Device().Float64 || r.element().Is16Bit() && !h.Device().Storage16 {
+		t.Skip("the device lacks this type")
+	}
+	xs, y := r.data(n, count)
+	want := make([]complex128, count)
+	for b, x := range xs {
+		want[b] = r.modelled(r.order(n), x, y)
+	}
+	for _, l := range layouts {
+		require.Equal(t, want, r.run(t, h, l, xs, y), "n = %d, %+v", n, l)
+	}
+}
+
+// packetCounts are on both sides of each change of order, and of the step to a second dispatch.
+var packetCounts = []int{1, 4, 5, 8, 9, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025, 2047, 2048, 4095, 4096, 8191, 8192, 20_000}
+
+func vectorsOf(packets int) int { return min(max(4096/packets, 5), 72) }
+
+func TestEveryPlanFollowsTheModel(t *testing.T) {
+	h := open(t, core.PrivateDevice{})
+	for _, r := range reductions() {
+		if testing.Short() && r.element() != dtype.F32 {
+			continue
+		}
+		t.Run(r.String(), func(t *testing.T) {
+			for i, packets := range packetCounts {
+				n, count := packets*r.perPacket(), vectorsOf(packets)
+				if i%2 == 0 {
+					n -= r.perPacket() - 1
+				}
+				r.requireModelled(t, n, count, r.layouts(n, count), h)
+			}
+		})
+	}
+}
+
+func TestSplitAndThreePassPlansFollowTheModel(t *testing.T) {
+	h := open(t, core.PrivateDevice{MaxSubmission: 1 << 20})
+	for _, r := range reductions() {
+		if r.element() != dtype.C128 {
+			continue
+		}
+		t.Run(r.String(), func(t *testing.T) {
+			r.requireModelled(t, 300, 1000, r.layouts(300, 1000), h)
+			r.requireModelled(t, 100_000, 2, r.layouts(100_000, 2), h)
+			// Interleaved vectors leave a workgroup few leaves of each, so these have over 1024 partial results.
+			const n, count = 140_000, 17
+			if r.routine != core.Gemv && !testing.Short() {
+				r.requireModelled(t, n, count, []layout{{0, count, 1, false}}, h)
+			}
+		})
+	}
+}
+
+func TestTheDataTellsOrdersApart(t *testing.T) {
+	for _, r := range reductions() {
+		if r.routine == core.Dot && r.element() != r.result() || r.result().Is16Bit() {
+			continue // f32 summed in f64 is too nearly exact, and 16 bits are too few
+		}
+		assert.True(t, slices.ContainsFunc(packetCounts, func(packets int) bool {
+			n := packets * r.perPacket()
+			xs, y := r.data(n, vectorsOf(packets))
+			right := r.order(n)
+			wrong := order{2 * right.lanes, right.tiles}
+			return slices.ContainsFunc(xs, func(x []complex128) bool { return r.modelled(right, x, y) != r.modelled(wrong, x, y) })
+		}), r.String())
+	}
+}
