@@ -8,7 +8,9 @@
 #extension GL_EXT_shader_16bit_storage : require
 #endif
 
-const uint GROUP = 256;
+#ifndef GROUP
+#define GROUP 256u
+#endif
 layout(local_size_x = GROUP) in;
 
 // The device flushes subnormals.

@@ -1,6 +1,7 @@
 // The skeleton of the routines that work on each point of a three-dimensional block.
 // A kernel defines OPERANDS, and READS and WRITES with a bit for each operand.
 // After including this, it defines prepare and apply.
+#define GROUP 128u
 #include "arithmetic.glsl"
 
 // A unit is a packet, or in the general variant one element.

@@ -129,8 +129,10 @@ uvec4 loadContiguous(Address at) {
 
 bool mayStraddleWords(Address base, uint count) { return !PACKED && SIZE == 2 && ((uint(base) | count * SIZE) & 2) != 0; }
 
-uvec4 realigned(uvec4 words, Address at) {
-    return mix(words, shiftedByHalf(words, loadOne(at + 16 - SIZE).x), bvec4((uint(at) & 2) != 0));
+uvec4 realigned(uvec4 words, Address base, uint first, uint count) {
+    // Testing the address itself would keep it in registers since the first load.
+    bool straddles = ((uint(base) ^ min(first, count - V) * SIZE) & 2) != 0;
+    return mix(words, shiftedByHalf(words, loadOne(clamped(base + 16 - SIZE, first, count)).x), bvec4(straddles));
 }
 
 // Loads the elements that clamped picks, for any step and count.
@@ -168,7 +170,7 @@ void loadPackets(Leaf leaf, inout Tile tile) {
     if (PACKED || args.rows >= V) {
         UNROLL(k, TILE) tile.x[k] = loadContiguous(clamped(columns[k], row, args.rows));
         if (mayStraddleWords(leaf.x | uint64_t(args.x.step), args.rows)) {
-            UNROLL(k, TILE) tile.x[k] = realigned(tile.x[k], clamped(columns[k], row, args.rows));
+            UNROLL(k, TILE) tile.x[k] = realigned(tile.x[k], columns[k], row, args.rows);
         }
     } else {
 #ifdef HALF
@@ -190,9 +192,17 @@ void loadPackets(Leaf leaf, inout Tile tile) {
             tile.x[k] = loadContiguous(clamped(leaf.x, tile.first[k], args.count));
             if (READS_Y) tile.y[k] = loadContiguous(clamped(leaf.y, tile.first[k], args.count));
         }
-        if (mayStraddleWords(READS_Y ? leaf.x | leaf.y : leaf.x, args.count)) UNROLL(k, TILE) {
-            tile.x[k] = realigned(tile.x[k], clamped(leaf.x, tile.first[k], args.count));
-            if (READS_Y) tile.y[k] = realigned(tile.y[k], clamped(leaf.y, tile.first[k], args.count));
+        if (mayStraddleWords(leaf.x, args.count)) {
+            UNROLL(k, TILE) tile.x[k] = realigned(tile.x[k], leaf.x, tile.first[k], args.count);
+        }
+        if (READS_Y && mayStraddleWords(leaf.y, args.count)) {
+            UNROLL(k, TILE) tile.y[k] = realigned(tile.y[k], leaf.y, tile.first[k], args.count);
+        }
+    } else if (SIZE == 2 && READS_Y) {
+        // x, then y: all 64 loads at once would cost GFX8 and GFX9 a wave.
+        ROLLED(isY, 2) UNROLL(k, TILE) {
+            tile.x[k] = tile.y[k];
+            tile.y[k] = loadStrided(isY != 0 ? leaf.y : leaf.x, isY != 0 ? args.y.step : X_STEP, tile.first[k], args.count);
         }
     } else {
         UNROLL(k, TILE) {
