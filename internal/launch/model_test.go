@@ -7,10 +7,11 @@ import (
 )
 
 // This file is the order of operations of docs/numerics.md, bit for bit. It knows
-// nothing of workgroups, subgroups, dispatches or memory. Each product is
-// converted, which keeps Go from fusing it with an addition.
+// nothing of workgroups, subgroups, dispatches or memory.
 
 type float interface{ float32 | float64 }
+
+func mul[F float](a, b F) F { return F(a * b) } //nolint:unconvert // it keeps Go from fusing the product with a sum
 
 const tilePackets = 4
 
@@ -135,7 +136,7 @@ func plainSquares[F float](leaf [][]F) (total squares[F]) {
 	for _, tile := range leaf {
 		var terms []F
 		for pair := range slices.Chunk(tile, 2) {
-			terms = append(terms, F(pair[0]*pair[0])+floor+F(pair[1]*pair[1]))
+			terms = append(terms, mul(pair[0], pair[0])+floor+mul(pair[1], pair[1]))
 		}
 		total.compensated = total.plus(pairwise(terms))
 	}
@@ -151,7 +152,7 @@ func scaledSquares[F float](packet []F) (total squares[F]) {
 	var terms []F
 	for _, x := range packet {
 		near1 := max(ldexp(max(x, -x), -total.exponent), ldexp(F(1), -f.negligible))
-		terms = append(terms, F(near1*near1))
+		terms = append(terms, mul(near1, near1))
 	}
 	total.high = pairwise(terms)
 	return total

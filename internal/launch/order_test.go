@@ -58,10 +58,10 @@ func (r reduction) perPacket() int {
 }
 
 func (r reduction) order(n int) order {
-	switch packets := ceilDiv(n, r.perPacket()); {
-	case r.trans == core.NoTrans:
+	switch packets := ceilDiv(n, r.perPacket()); r.trans {
+	case core.NoTrans:
 		return rowOrder(n)
-	case r.trans == core.Trans:
+	case core.Trans:
 		return columnOrder(packets)
 	default:
 		return vectorOrder(packets, len(r.routine.Operands)-1)
@@ -84,7 +84,7 @@ func modelled[F float](r reduction, o order, x, y []complex128) complex128 {
 		case r.routine == core.Asum:
 			first = append(first, max(a, -a)+max(b, -b))
 		case r.routine != core.Nrm2:
-			first, second = append(first, F(a*c)-F(b*d)), append(second, F(a*d)+F(b*c))
+			first, second = append(first, mul(a, c)-mul(b, d)), append(second, mul(a, d)+mul(b, c))
 		case r.element().IsComplex():
 			first = append(first, a, b)
 		default:
