@@ -8,7 +8,7 @@
 #include "_cgo_export.h"
 #include "bridge.h"
 
-enum { success = 0, internal_error = 6 };
+enum { internal_error = 6 };
 
 static pthread_key_t last_error;
 /* A forked child has none of the threads of Go or of the driver, so a call there would hang. */
@@ -16,8 +16,29 @@ static bool forked;
 
 static void note_fork(void) { forked = true; }
 
+static void drain(void *unused)
+{
+    (void)unused;
+    if (!forked)
+        goDrain();
+}
+
+/* glibc's hook for C++ thread_local destructors, which exit runs before any atexit handler. */
+extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+extern void *__dso_handle;
+
+/* A driver may register exit handlers at any time, and they free what its running work needs. So atexit is too late. */
+static void drain_when_this_thread_ends(void)
+{
+    static __thread bool registered;
+    if (!registered)
+        __cxa_thread_atexit_impl(drain, NULL, &__dso_handle);
+    registered = true;
+}
+
 __attribute__((constructor)) static void at_load(void)
 {
+    drain_when_this_thread_ends();
     pthread_key_create(&last_error, free);
     pthread_atfork(NULL, NULL, note_fork);
 }
@@ -28,14 +49,6 @@ __attribute__((destructor)) static void at_unload(void)
     if (!forked)
         goWriteProfiles();
 }
-
-static void drain(void)
-{
-    if (!forked)
-        goDrain();
-}
-
-static void watch_exit(void) { atexit(drain); }
 
 const char *vkblas_last_error(void)
 {
@@ -61,9 +74,6 @@ int forward(int entry, intptr_t *args, int count)
         free(pthread_getspecific(last_error));
         pthread_setspecific(last_error, message);
     }
-    /* The first success has loaded the driver, so this handler runs before the driver's own. */
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (status == success)
-        pthread_once(&once, watch_exit);
+    drain_when_this_thread_ends();
     return status;
 }

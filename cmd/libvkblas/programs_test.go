@@ -29,6 +29,13 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
+// With only the first kernels in its cache, lavapipe starts LLVM late, and LLVM then registers exit handlers.
+func TestExitWithWorkThatTheDriverHasYetToCompile(t *testing.T) {
+	cache := "MESA_SHADER_CACHE_DIR=" + t.TempDir()
+	output(t, command(t, "python3", "-c", "import ctypes; ctypes.CDLL('"+prefix+"/lib/libvkblas.so').vkblas_synchronize()"), cache)
+	output(t, compile(t, "testdata/process.c", "-ffast-math", "-lm"), cache)
+}
+
 func TestExamples(t *testing.T) {
 	assert.Equal(t, "30 174 446\n", output(t, compile(t, root+"/examples/c/dot_batched.c")))
 	assert.Equal(t, "5.0 13.0 17.0\n", output(t, compile(t, root+"/examples/fortran/column_norms.f90")))
