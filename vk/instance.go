@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -78,7 +79,18 @@ func NewInstance(options Options) (*Instance, error) {
 		in.Close()
 		return nil, err
 	}
+	keepDriversLoaded()
 	return in, nil
+}
+
+var instancesMade atomic.Int64
+
+// The loader unloads a driver with its last instance, and NVIDIA's runs out of thread-local
+// storage at its 31st load. So a process that comes back for more keeps a spare instance.
+func keepDriversLoaded() {
+	if instancesMade.Add(1) == 2 {
+		_, _ = NewInstance(Options{}) // the caller's own instance works without it
+	}
 }
 
 // explain adds the remedy to the failures that a missing package causes.

@@ -32,6 +32,16 @@ func TestAMissingDriverOrLayerNamesItsPackage(t *testing.T) {
 	}
 }
 
+func TestADriverSurvivesManyInstances(t *testing.T) {
+	for range 40 {
+		instance, err := NewInstance(Options{})
+		require.NoError(t, err)
+		_, err = instance.Adapters()
+		instance.Close()
+		require.NoError(t, err)
+	}
+}
+
 func TestAnIncompleteListOfDevicesIsAskedForAgain(t *testing.T) {
 	const devices = 21
 	s := newSpy(t)

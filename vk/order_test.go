@@ -72,7 +72,7 @@ func TestBarriersOrderReplays(t *testing.T) {
 	sequence, err := r.NewSequence([]Command{Zero(a), direct[0]})
 	require.NoError(t, err)
 	r.run(slices.Concat(direct, sequence.Commands(), sequence.Commands(), direct)...)
-	assert.Equal(t, []string{"| bind disp | fill | bind disp | fill | bind disp | bind disp host"}, *submissions)
+	assert.Equal(t, []string{"| bind disp | | fill | bind disp | | fill | bind disp | bind disp host"}, *submissions)
 }
 
 func TestSubmissionsAreBounded(t *testing.T) {

@@ -26,8 +26,9 @@ func (d *Device) NewSequence(commands []Command) (*Sequence, error) {
 			d.freeSteps(s.steps)
 			return nil, d.note(err)
 		}
-		// The barriers are inside the recorded buffer, the first command's too.
-		s.steps = append(s.steps, Command{kind: executeCommand, recorded: buffer, Cost: cost, Concurrent: true})
+		// The recorded buffer starts with a barrier, and still needs one before it:
+		// NVIDIA otherwise lets it overtake a dispatch of the primary buffer.
+		s.steps = append(s.steps, Command{kind: executeCommand, recorded: buffer, Cost: cost})
 		commands = commands[count:]
 	}
 	return s, nil

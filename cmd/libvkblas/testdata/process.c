@@ -45,12 +45,15 @@ static void float_modes(void)
     fesetenv(FE_DFL_ENV);
 }
 
+static void skip_the_drivers_handlers(void) { _exit(EXIT_SUCCESS); }
+
 static void forked_child(void)
 {
     int status;
     if (fork() == 0) {
         FAILS(internal_error, "fork", vkblas_synchronize());
-        handle = NULL;
+        if (handle != NULL)
+            atexit(skip_the_drivers_handlers);
         exit(EXIT_SUCCESS);
     }
     CHECK(wait(&status) > 0 && status == 0);
@@ -67,6 +70,7 @@ static void after_the_librarys_handler(void)
 int main(void)
 {
     atexit(after_the_librarys_handler);
+    forked_child();
     environment();
     float_modes();
     forked_child();

@@ -77,7 +77,13 @@ func replayedChain(h *core.Handle, choose suite.Chooser) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(repeat(links, func() error { return h.Replay(recording) }), recording.Free())
+		// A driver can lose the order where direct calls and replays meet.
+		return errors.Join(repeat(links, func() error {
+			if choose(3) == 0 {
+				return c.link(h)
+			}
+			return h.Replay(recording)
+		}), recording.Free())
 	})
 }
 
