@@ -14,11 +14,10 @@ const (
 	// maxInFlight bounds the submissions with the driver. The rest of a long
 	// call stays here, where waiting for it can be given up and Close can drop it.
 	maxInFlight = 4
-	// Work is submitted unasked once this much has gathered. A submission costs
-	// some 10 µs, so a fast device, which has a high bound on them, gathers more.
+	// Work is submitted unasked once this much has gathered. That starts an idle device soon.
+	// A submission takes 10 to 60 µs, so the cost doubles each time until the device is seen idle again.
 	gatherCommands = 64
 	gatherCost     = 32 << 20
-	gatherShare    = 64
 )
 
 // stream holds commands as plain data until they are submitted, so a
@@ -31,6 +30,7 @@ type stream struct {
 
 	pending     []Command
 	pendingCost int
+	costToStart int
 	// wanted is the ticket up to which someone has asked for submission.
 	enqueued, wanted, submitted, completed Ticket
 
@@ -95,13 +95,16 @@ func (d *Device) Enqueue(commands ...Command) (Ticket, error) {
 		return 0, d.failure
 	}
 	s := &d.stream
+	if s.completed == s.enqueued {
+		s.costToStart = min(gatherCost, s.maxCost)
+	}
 	s.pending = append(s.pending, commands...)
 	s.enqueued += Ticket(len(commands))
 	for i := range commands {
 		s.pendingCost += commands[i].cost()
 	}
-	if s.enqueued-s.wanted >= gatherCommands || s.pendingCost >= min(max(gatherCost, s.maxCost/gatherShare), s.maxCost) {
-		s.wanted = s.enqueued
+	if s.enqueued-s.wanted >= gatherCommands || s.pendingCost >= s.costToStart {
+		s.wanted, s.costToStart = s.enqueued, min(2*s.costToStart, s.maxCost)
 		// The commands stay queued if this fails; the next Flush or Wait tries again and reports.
 		_ = d.advance()
 	}

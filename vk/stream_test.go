@@ -37,9 +37,22 @@ func TestWorkStartsOnFlushOrWhenEnoughHasGathered(t *testing.T) {
 	commands, _ := r.chain(data, 0, gatherCommands)
 	r.enqueue(commands...)
 	assert.Equal(t, 2, r.count("vkQueueSubmit"))
-	commands[0].Cost = gatherCost
-	r.enqueue(commands[0])
-	assert.Equal(t, 3, r.count("vkQueueSubmit"))
+}
+
+func TestABusyDeviceGathersMoreAndAnIdleOneStartsAtOnce(t *testing.T) {
+	r := newRig(t, 16*gatherCost)
+	costly := affine(r.pipeline, r.zeros(), 1, 1, 1)
+	costly.Cost = gatherCost
+	for range 2 {
+		r.run()
+		before := r.count("vkQueueSubmit")
+		var submissions []int
+		for range 8 {
+			r.enqueue(costly)
+			submissions = append(submissions, r.count("vkQueueSubmit")-before)
+		}
+		assert.Equal(t, []int{1, 1, 2, 2, 2, 2, 3, 3}, submissions)
+	}
 }
 
 func TestFlushedWorkRunsToItsEndUnattended(t *testing.T) {
