@@ -10,7 +10,8 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // If m or n is 0 it does nothing, not even scale y. If alpha is 0, A and x are not
 // read; if beta is 0, y is not. A negative size or batch count, an increment of 0,
-// or an lda below max(1, m) is an [ErrInvalidSize]. The error bound is that of [Dot].
+// or an lda below max(1, m) is an [ErrInvalidSize]. The error bound is that of [Dot],
+// except that alpha scales the loss to underflow.
 //
 // rocBLAS: rocblas_{s,d,c,z}gemv.
 func Gemv[T Number, A, B Scalar[T]](

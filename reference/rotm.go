@@ -50,7 +50,7 @@ func Rotm[T Real](n int, x []T, incx int, y []T, incy int, param []T) {
 }
 
 // Rotmg finds the modified rotation that zeroes the second element of
-// (sqrt(d1)*x1, sqrt(d2)*y1), by the steps of LAPACK 3.10. It returns the new
+// (sqrt(d1)*x1, sqrt(d2)*y1), by the steps of the classic BLAS. It returns the new
 // d1, d2 and x1, and writes to param the flag and the entries that the flag
 // does not imply.
 func Rotmg[T Real](d1, d2, x1, y1 T, param []T) (newD1, newD2, newX1 T) {

@@ -21,3 +21,6 @@ func InterceptShared(intercept vk.Interceptor) (restore func(), err error) {
 		registry.shared = usual
 	}, nil
 }
+
+// Proofs counts the questions that took a visit to every member.
+func (t *Table) Proofs() int { return len(t.proofs) }

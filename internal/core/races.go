@@ -47,7 +47,17 @@ func (a *area) distinct() bool {
 	if low, high := a.shape.Bounds(); a.table == nil || high-low <= a.table.gap {
 		return true
 	}
-	return a.table.remember(proof{shape: a.shape, count: a.count}, func() bool { return overlap.AllDistinct(a.regions()) })
+	return a.prove(proof{shape: a.shape}, a.table.Len(), func(count int) bool { return overlap.AllDistinct(a.regions(count)) })
+}
+
+// prove first asks about the most members that a call could use, since that answer serves every batch count.
+func (a *area) prove(question proof, most int, holds func(count int) bool) bool {
+	for _, question.count = range [...]int{most, a.count} {
+		if a.table.remember(question, func() bool { return holds(question.count) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // disjoint reports whether a, which is distinct, misses b. With sameShape, a member may also be exactly b's.
@@ -62,15 +72,18 @@ func (a *area) disjoint(b *area, sameShape bool) bool {
 	case a.table == nil:
 		return b.disjoint(a, false)
 	}
-	question := proof{shape: a.shape, otherShape: b.shape, count: a.count, inPlace: sameShape}
+	const fewRuns = 8
+	question, most := proof{shape: a.shape, otherShape: b.shape, inPlace: sameShape}, a.table.Len()
 	if b.table != nil {
-		question.otherTable = b.table.membership
+		question.otherTable, most = b.table.membership, min(most, b.table.Len())
+	} else if near := a.table.sorted.Near(&a.shape, &b.shape); len(near) <= fewRuns && overlap.AllDisjoint(near.Place(a.shape), b.regions(1)) {
+		return true
 	}
-	return a.table.remember(question, func() bool {
+	return a.prove(question, most, func(count int) bool {
 		if sameShape && b.table != nil {
-			return overlap.AllDisjoint(a.regions(), b.regionsApartFrom(a))
+			return overlap.AllDisjoint(a.regions(count), b.regionsApartFrom(a, count))
 		}
-		return overlap.AllDisjoint(a.regions(), b.regions())
+		return overlap.AllDisjoint(a.regions(count), b.regions(count))
 	})
 }
 
@@ -82,17 +95,17 @@ func (a *area) bounds() (low, high int) {
 	return low + a.table.low, high + a.table.high
 }
 
-func (a *area) regions() []overlap.Region {
+func (a *area) regions(count int) []overlap.Region {
 	if a.table == nil {
 		return []overlap.Region{a.shape}
 	}
-	return a.table.members(a.count).Place(a.shape)
+	return a.table.members(count).Place(a.shape)
 }
 
 // regionsApartFrom leaves out the members that are worked on in place.
-func (a *area) regionsApartFrom(other *area) []overlap.Region {
+func (a *area) regionsApartFrom(other *area, count int) []overlap.Region {
 	var apart []int
-	for i, address := range a.table.addresses[:a.count] {
+	for i, address := range a.table.addresses[:count] {
 		if address != other.table.addresses[i] {
 			apart = append(apart, address)
 		}

@@ -192,6 +192,26 @@ func TestRowsAndBlocksOfOneLargeMatrixAreProvedApart(t *testing.T) {
 	assertFails(t, checkOnly(h, update), core.ErrOverlap, "A is written, and may share memory with y")
 }
 
+func TestAnotherBatchCountOrResultNeedsNoNewProof(t *testing.T) {
+	const members, n = 3_000, 2
+	h := shared(t)
+	memory := allocFloats(t, h, 8*members)
+	// Unevenly spaced vectors, in pairs that interleave, around a gap for results.
+	start := func(i int) int { return i/2*5 + i%2 + i/(members/2)*2*members }
+	table, err := h.NewTable(members, func(i int) core.Span { return memory.Slice(start(i), start(i)+2*n, word) })
+	require.NoError(t, err)
+	for _, r := range []*core.Routine{core.Scal, core.Nrm2} {
+		for step := range 10 {
+			c := packedCall(r, core.Batched, 1, n, members-step)
+			c.Operands[0].Table, c.Operands[0].Inc = table, 2
+			c.Operands[1].Span = memory.Slice(start(members/2-1)+2*n+step, 8*members, word)
+			require.NoError(t, checkOnly(h, c))
+			assert.Equal(t, 1, table.Proofs())
+		}
+	}
+	require.NoError(t, table.Free())
+}
+
 func TestOverlapOnTheHostOrWithTheWorkspaceIsRefused(t *testing.T) {
 	h := shared(t)
 	x := uploadFloats(t, h, repeated(1, 100_000)...)

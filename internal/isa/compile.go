@@ -36,7 +36,7 @@ type compiled struct {
 	Messages int
 }
 
-// variants leaves out the guarded ones: RADV keeps subnormals, so it never runs them.
+// variants leaves out the guarded ones: these families keep subnormals, and never run them.
 func variants(filter *regexp.Regexp) []launch.Variant {
 	return slices.DeleteFunc(launch.Variants(false), func(v launch.Variant) bool { return !filter.MatchString(v.String()) })
 }

@@ -1,8 +1,8 @@
 package overlap
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // Members is a set of start addresses, sorted and cut into evenly spaced runs.
@@ -41,48 +41,11 @@ func (m Members) Place(shape Region) []Region {
 	return regions
 }
 
-// AllDistinct reports whether the elements of all the regions are proved to share no byte.
-func AllDistinct(regions []Region) bool {
-	for i := range regions {
-		if !Distinct(&regions[i]) {
-			return false
-		}
-	}
-	return sweep(false, regions)
-}
-
-// AllDisjoint reports whether every region of a is proved disjoint from every region of b.
-func AllDisjoint(a, b []Region) bool { return sweep(true, a, b) }
-
-// sweep tests the pairs whose bounds meet: those from different sides, or all of one side.
-func sweep(across bool, sides ...[]Region) bool {
-	type entry struct {
-		low, high, side int
-		region          *Region
-	}
-	var entries []entry
-	for side, regions := range sides {
-		for i := range regions {
-			low, high := regions[i].Bounds()
-			entries = append(entries, entry{low, high, side, &regions[i]})
-		}
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.low, b.low) })
-
-	pairBudget := 1<<21 + 16*len(entries)
-	var open [2][]entry
-	for _, e := range entries {
-		other := e.side
-		if across {
-			other = 1 - e.side
-		}
-		open[other] = slices.DeleteFunc(open[other], func(o entry) bool { return o.high <= e.low })
-		for _, o := range open[other] {
-			if pairBudget--; pairBudget < 0 || !Disjoint(o.region, e.region) {
-				return false
-			}
-		}
-		open[e.side] = append(open[e.side], e)
-	}
-	return true
+// Near returns the runs that can reach the bytes of other, where each member has the given shape.
+func (m Members) Near(shape, other *Region) Members {
+	before, after := shape.Bounds()
+	low, high := other.Bounds()
+	from := sort.Search(len(m), func(i int) bool { return m[i].start+(m[i].count-1)*m[i].step+after > low })
+	to := sort.Search(len(m), func(i int) bool { return m[i].start+before >= high })
+	return m[from:max(from, to)]
 }

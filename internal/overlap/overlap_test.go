@@ -1,6 +1,7 @@
 package overlap
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -124,6 +125,37 @@ func TestUsualLayoutsAreProvedAtAnySize(t *testing.T) {
 		twin.Start--
 		assert.False(t, Disjoint(&c.region, &twin), name)
 	}
+}
+
+func TestUnevenRowsAndTilesAreProvedAtAnyCount(t *testing.T) {
+	const size, rows = 4, 120_001
+	for name, c := range map[string]struct{ height, width, across int }{"rows": {1, 8, 1}, "tiles": {4, 4, 3}} {
+		shape := Region{0, size, [3]int{c.height, c.width, 1}, [3]int{size, rows * size}}
+		random := rand.New(rand.NewPCG(1, 2))
+		var sides [2][]int
+		for tile := range c.across {
+			for row := tile; row+c.height <= rows; row += c.height + random.IntN(2) {
+				side := &sides[random.IntN(2)]
+				*side = append(*side, (row+tile*c.width*rows)*size)
+			}
+		}
+		place := func(addresses ...[]int) []Region { return NewMembers(slices.Concat(addresses...)).Place(shape) }
+		assert.True(t, AllDistinct(place(sides[0], sides[1])), name)
+		assert.True(t, AllDisjoint(place(sides[0]), place(sides[1])), name)
+		aColumnOn := []int{sides[0][1000] + rows*size}
+		assert.False(t, AllDistinct(place(sides[0], aColumnOn)), name)
+		assert.False(t, AllDisjoint(place(sides[0]), place(sides[1], aColumnOn)), name)
+	}
+}
+
+func TestNearKeepsEveryRunThatMeetsARegion(t *testing.T) {
+	checkBothWays(t, func(t *rapid.T) (want, got bool) {
+		members := NewMembers(rapid.SliceOfN(rapid.IntRange(-200, 200), 0, 20).Draw(t, "addresses"))
+		shape, other := smallRegions.Draw(t, "shape"), smallRegions.Draw(t, "other")
+		shape.Dims[2] = 1
+		misses := func(m Members) bool { return nothingShared(bytesOf(m.Place(shape)...), bytesOf(other)) }
+		return misses(members), misses(members.Near(&shape, &other))
+	})
 }
 
 func TestASearchThatRunsOutProvesNothing(t *testing.T) {

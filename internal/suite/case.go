@@ -104,8 +104,7 @@ func NewCase(r *core.Routine, s *core.Signature, form core.Form, m, n, batch int
 	return c
 }
 
-// ordinaryScalars are inexact in every type. They are small because gemv's
-// allowance for underflow does not grow with alpha.
+// ordinaryScalars are inexact in every type.
 var ordinaryScalars = [2]complex128{0.3 - 0.2i, -0.7 + 0.4i}
 
 // SetScalar sets scalar i, dropping an imaginary part that its type lacks.

@@ -146,9 +146,10 @@ func (j *judge) compare(i int, want []byte) {
 
 // tolerance is a bound of count units, plus some smallest subnormals.
 type tolerance struct {
-	unit              reference.Wide
-	name              string
-	count, subnormals int
+	unit       reference.Wide
+	name       string
+	count      int
+	subnormals float64
 }
 
 func power(exponent int) reference.Wide { return reference.NewWide(1).Ldexp(exponent) }
@@ -162,7 +163,7 @@ func (j *judge) withinUlps(i int, want reference.Wide) {
 	j.near(i, 0, j.after[i], reference.WideComplex{Re: want}, tolerance{unit, "ulp", ulpBound, 0})
 }
 
-func (j *judge) epsilons(i int, scale reference.Wide, subnormals int) tolerance {
+func (j *judge) epsilons(i int, scale reference.Wide, subnormals float64) tolerance {
 	return tolerance{scale.Ldexp(-j.formatFor(i).fraction), "eps", epsilonBound, subnormals}
 }
 
@@ -171,13 +172,13 @@ func (j *judge) withinModulus(i int, want reference.WideComplex) {
 	j.near(i, 0, j.after[i], want, j.epsilons(i, want.Abs(), ulpBound))
 }
 
-// sums wants operand i to be sums of that many terms each.
-func (j *judge) sums(i, terms int, want ...reference.Sum) {
+// sums wants operand i to be sums, each of which may lose that many smallest subnormals to underflow.
+func (j *judge) sums(i int, subnormals float64, want ...reference.Sum) {
 	got, size := gather(&j.Call, i, j.after[i]), j.Operands[i].Type.Size()
 	for element, sum := range want {
 		// Nothing is promised where the magnitudes' sum overflows.
 		if sum.Terms.Exponent() <= j.formatFor(i).highest {
-			j.near(i, element, got[element*size:], sum.WideComplex, j.epsilons(i, sum.Terms, terms))
+			j.near(i, element, got[element*size:], sum.WideComplex, j.epsilons(i, sum.Terms, subnormals))
 		}
 	}
 }
@@ -200,7 +201,7 @@ func (j *judge) nearPart(i, element int, got float64, want reference.Wide, allow
 		return
 	}
 	deviation := Deviation{Unit: allowed.name}
-	underflow := reference.NewWide(float64(allowed.subnormals)).Ldexp(j.formatFor(i).tiniest())
+	underflow := reference.NewWide(allowed.subnormals).Ldexp(j.formatFor(i).tiniest())
 	miss := excess(distance(j.Operands[i].Type, got, want), underflow)
 	if miss.Exponent() != math.MinInt && allowed.unit.IsFinite() {
 		const printable = 1e300 // JSON has no infinity

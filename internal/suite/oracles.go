@@ -1,6 +1,8 @@
 package suite
 
 import (
+	"math"
+
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/reference"
 )
@@ -12,14 +14,14 @@ func dot[T reference.Number](j *judge) {
 	if j.Routine == core.Dotc {
 		sum = reference.Dotc[T]
 	}
-	j.sums(2, j.N, sum(j.N, input[T](j, 0), 1, input[T](j, 1), 1))
+	j.sums(2, float64(j.N), sum(j.N, input[T](j, 0), 1, input[T](j, 1), 1))
 }
 
 func nrm2[T reference.Number](j *judge) { j.withinUlps(1, reference.Nrm2(j.N, input[T](j, 0), 1)) }
 
 func asum[T reference.Number](j *judge) {
 	sum := reference.Asum(j.N, input[T](j, 0), 1)
-	j.sums(1, j.N, reference.Sum{WideComplex: reference.WideComplex{Re: sum}, Terms: sum})
+	j.sums(1, float64(j.N), reference.Sum{WideComplex: reference.WideComplex{Re: sum}, Terms: sum})
 }
 
 func iamax[T reference.Number](j *judge) {
@@ -40,11 +42,13 @@ func argmax[T reference.Real](j *judge) {
 
 func gemv[T reference.Number](j *judge) {
 	op := map[core.Operation]reference.Operation{core.Trans: reference.Trans, core.ConjTrans: reference.ConjTrans}[j.Trans]
-	alpha, beta, terms := scalar[T](j, 0), scalar[T](j, 1), gemvLength(&j.Call)
-	if beta != 0 {
-		terms++
+	alpha, beta := scalar[T](j, 0), scalar[T](j, 1)
+	// A real product loses up to half a subnormal. Alpha scales those of the sum, and alpha and beta add their own.
+	lost := float64(gemvLength(&j.Call))*(math.Abs(real(j.scalar(0)))+math.Abs(imag(j.scalar(0)))) + 2
+	if !j.Operands[0].Type.IsComplex() {
+		lost /= 2
 	}
-	j.sums(2, terms, reference.Gemv(op, j.M, j.N, alpha, input[T](j, 0), j.M, input[T](j, 1), 1, beta, input[T](j, 2), 1)...)
+	j.sums(2, lost, reference.Gemv(op, j.M, j.N, alpha, input[T](j, 0), j.M, input[T](j, 1), 1, beta, input[T](j, 2), 1)...)
 }
 
 func axpy[T reference.Number](j *judge) {
