@@ -2,6 +2,7 @@ package blas_test
 
 import (
 	"errors"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -192,6 +193,16 @@ func TestDivOrZero(t *testing.T) {
 	z := upload[complex64](t, h, 0x1p127+0x1p127i)
 	require.NoError(t, blas.DivOrZero(h, 1, 1, z, 1, upload[complex64](t, h, 0x1p127-0x1p127i), 1, z, 1))
 	assert.Equal(t, []complex64{1i}, download(t, z))
+}
+
+func TestComplexDivOrZeroAtTheEndOfTheRange(t *testing.T) {
+	h := open(t)
+	x := upload[complex64](t, h, 7.0502797e37+1.4306136e38i, 3e38+1i, 1)
+	y := upload(t, h, 0.20718911+0.42041957i, 0.5, complex(inf, 0))
+	require.NoError(t, blas.DivOrZero(h, 3, 1, x, 1, y, 1, x, 1))
+	z := download(t, x)
+	assert.Equal(t, float32(math.MaxFloat32), real(z[0]))
+	assert.Equal(t, []complex64{complex(inf, 2), 0}, z[1:])
 }
 
 func TestRealRotg(t *testing.T) {

@@ -68,7 +68,7 @@ func RotStridedBatchedEx[T Element, C, S Scalar[T]](
 // A real r has the sign of the larger input, of b in a tie, and b is replaced by
 // the classic BLAS's z, which encodes c and s. Two zeros give c = 1, s = 0.
 // A complex r has the phase of a, and b is kept. A zero a gives c = 0, s = 1, r = b.
-// Nothing overflows or underflows where the results fit. Unlike in rocBLAS, host
+// No step overflows or underflows where the results' magnitudes fit. Unlike in rocBLAS, host
 // values are computed on the device too.
 //
 // rocBLAS: rocblas_{s,d,c,z}rotg.

@@ -19,19 +19,20 @@ Pair divide(Pair x, Pair y) {
     const int HIGHEST = REAL_SIZE == 4 ? 60 : 500;
     int xExponent, yExponent;
     if (careful) {
+        if (isFinite(x) && !isFinite(y) && !isNaN(y)) return Pair(0);
         xExponent = exponentOf(x);
         yExponent = exponentOf(y);
         x = scaled(x, HIGHEST - xExponent);
         y = scaled(y, HIGHEST - yExponent);
     }
     Pair q = divide(mul(watched(x), conjugated(watched(y), true)), squaredModulus(y));
-    return careful ? scaled(q, xExponent - yExponent) : q;
+    return careful ? Pair(scaled(q.x, xExponent - yExponent, true), scaled(q.y, xExponent - yExponent, true)) : q;
 }
 
 void apply(T factors[FACTORS], inout T values[OPERANDS]) {
     T alpha = factors[0], x = values[0], y = values[1];
     // The quick division suspects a NaN in x.
     bool poisoned = careful && isNaN(x) || isNaN(alpha);
-    T z = mul(alpha, divide(x, y)), beside0 = T(poisoned ? NAN : Real(0));
+    T z = mul(alpha, divide(x, y), isReal(alpha)), beside0 = T(poisoned ? NAN : Real(0));
     values[2] = isZero(y) ? beside0 : z;
 }

@@ -18,6 +18,9 @@ const uint FOLD_PARTIALS = 4;
 
 shared Acc handedOver[GROUP];
 
+// A driver may run narrower subgroups than it reports. The whole tree then goes through shared memory.
+#define FULL_SUBGROUPS (gl_NumSubgroups * gl_SubgroupSize == GROUP)
+
 Acc reducedLeaf(Leaf leaf) {
     Acc total = empty();
     EACH_TILE(first, leaf) total = withTile(total, loadTile(leaf, first));
@@ -45,16 +48,17 @@ Acc foldedLeaf(uint problem, uint leaf) {
 
 // Merges the leaves of each problem, neighbours first. The invocation with the first leaf gets the total.
 Acc mergedLeaves(Acc total, uint invocation) {
+    uint unrolledLanes = FULL_SUBGROUPS ? UNROLLED_LANES : 1;
     uint abreast = 1 << LOG_ABREAST, end = abreast << LOG_LEAVES;
     UNROLL(level, 5) {
         uint distance = 1 << level;
-        if (distance < UNROLLED_LANES && distance >= abreast && distance < end) total = merged(total, shuffled(total, distance));
+        if (distance < unrolledLanes && distance >= abreast && distance < end) total = merged(total, shuffled(total, distance));
     }
-    [[dont_unroll]] for (uint distance = max(abreast, UNROLLED_LANES); distance < end; distance *= 2) {
+    [[dont_unroll]] for (uint distance = max(abreast, unrolledLanes); distance < end; distance *= 2) {
         Acc right = empty();
         uint position = invocation & 2 * distance - abreast;
         // A shuffle across the halves of a wave of 64 is slower than shared memory.
-        if (UNROLLED_LANES == 1 && distance < min(gl_SubgroupSize, 32)) {
+        if (UNROLLED_LANES == 1 && FULL_SUBGROUPS && distance < min(gl_SubgroupSize, 32)) {
             right = shuffled(total, distance);
         } else {
             // Each invocation hands over at most once, so no slot is reused.
@@ -68,7 +72,7 @@ Acc mergedLeaves(Acc total, uint invocation) {
 }
 
 void main() {
-    uint invocation = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+    uint invocation = FULL_SUBGROUPS ? gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID : gl_LocalInvocationIndex;
     uvec2 group = FLAG(SWAPPED_GRID) ? gl_WorkGroupID.yx : gl_WorkGroupID.xy;
     uint inner = invocation & (1 << LOG_ABREAST) - 1, outer = invocation >> LOG_ABREAST + LOG_LEAVES;
     uint leafInGroup = invocation >> LOG_ABREAST & (1 << LOG_LEAVES) - 1;

@@ -71,6 +71,7 @@ bool isOne(Real x) { return x == ONE; }
 bool isNaN(Real x) { return magnitude(x) > INF; }
 bool isFinite(Real x) { return magnitude(x) < INF; }
 bool isNegative(Real x) { return x > SIGN && !isNaN(x); }
+bool isReal(Real x) { return true; }
 Real realPart(Real x) { return x; }
 Real conjugated(Real x, bool conjugate) { return x; }
 
@@ -78,6 +79,7 @@ bool isZero(Pair x) { return isZero(x.x | x.y); }
 bool isOne(Pair x) { return isOne(x.x) && isZero(x.y); }
 bool isNaN(Pair x) { return isNaN(x.x) || isNaN(x.y); }
 bool isFinite(Pair x) { return isFinite(x.x) && isFinite(x.y); }
+bool isReal(Pair x) { return isZero(x.y); }
 Real realPart(Pair x) { return x.x; }
 Pair conjugated(Pair x, bool conjugate) { return Pair(x.x, x.y ^ (conjugate ? SIGN : Real(0))); }
 

@@ -62,8 +62,8 @@ func alignUp(size int) int { return (size + Alignment - 1) &^ (Alignment - 1) }
 
 func (d *Device) exactBuffers() bool { return d.adapter.instance.options.Validation == GPUValidation }
 
-// Alloc returns size bytes of device memory with unspecified contents. If
-// memory is short it first waits for the work that holds freed blocks.
+// Alloc returns size bytes of device memory with unspecified contents. If memory
+// is short, or size is large, it first waits for the work that holds freed blocks.
 func (d *Device) Alloc(ctx context.Context, size int) (Region, error) {
 	if size < 0 || size > d.adapter.MaxAllocation {
 		return Region{}, fmt.Errorf("%d bytes asked, but the device's limit for one buffer is %d: %w", size, d.adapter.MaxAllocation, ErrOutOfMemory)
@@ -89,6 +89,10 @@ func (d *Device) tryAlloc(size int) (Region, Ticket, error) {
 	h, need := &d.heap, d.reserved(size)
 	region, ok := h.free.take(need)
 	if !ok {
+		// Otherwise a loop of Alloc and Free that runs ahead of the device would fill it.
+		if releasing := d.releasing(); releasing != 0 && need > maxBlockSize/2 {
+			return Region{}, releasing, ErrOutOfMemory
+		}
 		b, err := d.grow(need)
 		if err != nil {
 			d.releaseSpare()
@@ -141,6 +145,9 @@ func (d *Device) Free(r Region) {
 	h.spare = r.block
 	if r.block.size > maxBlockSize || d.exactBuffers() {
 		d.releaseSpare()
+	}
+	if r.block.size > maxBlockSize {
+		d.finishUnattended()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -63,6 +64,18 @@ func TestALoopOfAllocAndFreeStaysOutOfTheDriver(t *testing.T) {
 		r.Free(r.alloc(1 << 20))
 	}
 	assert.Equal(t, 1, r.count("vkAllocateMemory"))
+}
+
+func TestFreedLargeBuffersNeitherPileUpNorLinger(t *testing.T) {
+	r := newRig(t, 0)
+	before := r.alive("Memory")
+	for range 5 {
+		large := r.alloc(maxBlockSize + Alignment)
+		assert.Equal(t, before+1, r.alive("Memory"))
+		r.enqueue(Zero(large))
+		r.Free(large)
+	}
+	assert.Eventually(t, func() bool { return r.alive("Memory") == before }, time.Minute, time.Millisecond)
 }
 
 func TestSizesPastTheLimitAreRefusedAtOnce(t *testing.T) {

@@ -33,6 +33,8 @@ type stream struct {
 	costToStart int
 	// wanted is the ticket up to which someone has asked for submission.
 	enqueued, wanted, submitted, completed Ticket
+	// watched is the ticket up to which pump stays to retire the work.
+	watched Ticket
 
 	inFlight []submission
 	idle     []uintptr // primary command buffers
@@ -137,11 +139,27 @@ func (d *Device) advance() error {
 			return d.note(err)
 		}
 	}
-	if s.submitted < s.wanted && !s.pumping {
+	d.startPump()
+	return nil
+}
+
+// finishUnattended sees the enqueued work through, so that what it holds is released even if no one waits.
+func (d *Device) finishUnattended() {
+	s := &d.stream
+	s.wanted, s.watched = s.enqueued, s.enqueued
+	_ = d.advance() // the next Flush or Wait tries again and reports
+	d.startPump()
+}
+
+func (s *stream) needsPump() bool {
+	return len(s.inFlight) > 0 && (s.submitted < s.wanted || s.completed < s.watched)
+}
+
+func (d *Device) startPump() {
+	if s := &d.stream; s.needsPump() && !s.pumping {
 		s.pumping = true
 		go d.pump()
 	}
-	return nil
 }
 
 // pump feeds the device while wanted work is waiting for room.
@@ -149,7 +167,7 @@ func (d *Device) pump() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	s := &d.stream
-	for s.submitted < s.wanted && len(s.inFlight) > 0 {
+	for s.needsPump() {
 		oldest := s.inFlight[0].ticket
 		d.mu.Unlock()
 		err := d.wait(context.Background(), oldest, false)

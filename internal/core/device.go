@@ -74,11 +74,13 @@ func (d *device) queue(ctx context.Context, t task, workspace uint64) (vk.Ticket
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	err := d.checkAlive(t.uses)
-	if err == nil && workspace == 0 {
-		workspace, err = d.managedWorkspace(ctx, t.job.Workspace(d.launcher))
+	if workspace == 0 {
+		var err error
+		if workspace, err = d.managedWorkspace(ctx, t.job.Workspace(d.launcher)); err != nil {
+			return 0, err
+		}
 	}
-	if err != nil {
+	if err := d.checkAlive(t.uses); err != nil {
 		return 0, err
 	}
 	commands, err := t.job.Append(d.launcher, d.commands[:0], workspace)
@@ -92,20 +94,25 @@ func (d *device) queue(ctx context.Context, t task, workspace uint64) (vk.Ticket
 	return d.Enqueue(commands...)
 }
 
+// managedWorkspace lets go of d.mu while it allocates, which may wait for the device.
 func (d *device) managedWorkspace(ctx context.Context, need int) (uint64, error) {
 	if need == 0 {
 		return 0, nil
 	}
 	if need > d.scratch.Size() {
 		const least = 64 << 10
-		larger, err := d.Alloc(ctx, max(need, least))
+		d.mu.Unlock()
+		other, err := d.Alloc(ctx, max(need, least))
+		d.mu.Lock()
 		if err != nil {
 			return 0, because(err, "workspace")
 		}
-		if d.scratch.Size() > 0 {
-			d.Free(d.scratch)
+		if other.Size() > d.scratch.Size() {
+			d.scratch, other = other, d.scratch
 		}
-		d.scratch = larger
+		if other.Size() > 0 {
+			d.Free(other)
+		}
 	}
 	return d.scratch.Address(), nil
 }

@@ -38,6 +38,8 @@ func longCalls(r *core.Routine) map[string]*core.Call {
 	if r == core.Gemv {
 		calls["transposed"] = packedCall(r, core.Plain, long, 2, 1)
 		calls["transposed"].Trans = core.Trans
+		calls["only scaling y"] = packedCall(r, core.Plain, long, 1, 1)
+		calls["only scaling y"].Scalars[0].Value = 0
 	}
 	return calls
 }
@@ -170,6 +172,32 @@ func TestAContextGivesUpEveryKindOfWait(t *testing.T) {
 		requireSum(t, h, x, 6)
 		assert.Equal(t, []float64{7}, valuesOf(dtype.F32, host), "%s: the host is not written after the call has returned", name)
 	}
+}
+
+func TestAWaitForWorkspaceMemoryHoldsUpNoOtherCall(t *testing.T) {
+	h, d := openWatched(t)
+	x, sum := allocFloats(t, h, foldedLength), uploadFloats(t, h, 0)
+	allocFloats(t, h, (16<<20-4096)/word-foldedLength) // the rest of the first block
+	large, err := h.Alloc(260<<20, 1)
+	require.NoError(t, cmp.Or(err, h.Synchronize()))
+	asleep := d.stall()
+	stalled := *d.meddle.Load()
+	refused := make(chan struct{}, 16)
+	d.set(func(call string, args []uintptr, forward func() uintptr) uintptr {
+		if call != "vkAllocateMemory" {
+			return stalled(call, args, forward)
+		}
+		refused <- struct{}{}
+		result := vk.ErrorOutOfDeviceMemory
+		return uintptr(uint32(result))
+	})
+	require.NoError(t, cmp.Or(h.Zero(sum), large.Free()))
+	<-asleep
+	waiting := inBackground(func() error { return h.Run(vectorCall(core.Asum, 0, x, sum)) })
+	<-refused
+	assert.NoError(t, h.Zero(sum))
+	d.heal()
+	assert.NoError(t, <-waiting)
 }
 
 func TestTheLongestCallCanBeGivenUpAndClosed(t *testing.T) {

@@ -65,14 +65,18 @@ func (r *Reduction) plan(l *Launcher) reductionPlan {
 		plan.scratch += p.groups * plan.partialBytes
 	}
 
-	const resultCost = 64
 	perGroup := plan.first.problemsPerGroup()
-	slab := min(l.maxCost/(plan.first.length*plan.first.itemCost+resultCost), vk.MaxGroups*perGroup)
+	slab := min(l.maxCost/plan.cost(plan.first.length, plan.first.itemCost), vk.MaxGroups*perGroup)
 	if plan.scratch > 0 {
 		slab = min(slab, maxScratch/plan.scratch, vk.MaxGroups)
 	}
 	plan.slab = min(max(slab/perGroup, 1)*perGroup, ceilDiv(r.Dims[1], plan.rowsPerProblem)*r.Dims[2])
 	return plan
+}
+
+// cost estimates one problem's share of a dispatch. Each result counts as a cache line, which also covers a short problem's set-up.
+func (plan *reductionPlan) cost(length, itemCost int) int {
+	return length*itemCost + 64*plan.rowsPerProblem
 }
 
 func (r *Reduction) firstPass() pass {

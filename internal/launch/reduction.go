@@ -156,7 +156,7 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		if p.abreast > 1 {
 			gridX, gridY = gridY, gridX
 		}
-		commands = append(commands, dispatch(s.pipeline, &a, gridX, gridY, problems*length*p.itemCost))
+		commands = append(commands, dispatch(s.pipeline, &a, gridX, gridY, problems*s.plan.cost(length, p.itemCost)))
 	}
 	return together(commands, first)
 }
