@@ -1,25 +1,48 @@
 /* What must happen on the caller's own thread, around every call into Go. */
+#define _GNU_SOURCE
 #include <fenv.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "_cgo_export.h"
 #include "bridge.h"
 
-enum { internal_error = 6 };
+enum { success = 0, internal_error = 6 };
 
 static pthread_key_t last_error;
 /* A forked child has none of the threads of Go or of the driver, so a call there would hang. */
 static bool forked;
+/* So would one from a signal handler that calls exit in the middle of another. */
+static __thread bool inside_call;
+static atomic_bool exiting;
 
 static void note_fork(void) { forked = true; }
 
-static void drain(void *unused)
+static bool may_enter_go(void) { return !forked && !inside_call; }
+
+/* A driver's exit handlers free what its running work and its compiler need. */
+static void at_exit(void)
+{
+    if (!may_enter_go())
+        return;
+    exiting = true;
+    goNoteExit();
+    goDrain();
+}
+
+static void watch_exit(void) { atexit(at_exit); }
+
+static void at_thread_end(void *unused)
 {
     (void)unused;
-    if (!forked)
+    if (syscall(SYS_gettid) == getpid())
+        at_exit();
+    else if (may_enter_go())
         goDrain();
 }
 
@@ -27,18 +50,18 @@ static void drain(void *unused)
 extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 extern void *__dso_handle;
 
-/* A driver may register exit handlers at any time, and they free what its running work needs. So atexit is too late. */
-static void drain_when_this_thread_ends(void)
+/* A driver may register handlers after ours, so atexit serves only where another thread calls exit. */
+static void watch_this_thread(void)
 {
-    static __thread bool registered;
-    if (!registered)
-        __cxa_thread_atexit_impl(drain, NULL, &__dso_handle);
-    registered = true;
+    static __thread bool watched;
+    if (!watched)
+        __cxa_thread_atexit_impl(at_thread_end, NULL, &__dso_handle);
+    watched = true;
 }
 
 __attribute__((constructor)) static void at_load(void)
 {
-    drain_when_this_thread_ends();
+    watch_this_thread();
     pthread_key_create(&last_error, free);
     pthread_atfork(NULL, NULL, note_fork);
 }
@@ -46,7 +69,7 @@ __attribute__((constructor)) static void at_load(void)
 /* This runs after the program's own exit handlers and destructors, and so counts their calls. */
 __attribute__((destructor)) static void at_unload(void)
 {
-    if (!forked)
+    if (may_enter_go())
         goWriteProfiles();
 }
 
@@ -56,24 +79,39 @@ const char *vkblas_last_error(void)
     return message ? message : "";
 }
 
+static int call_go(int entry, intptr_t *args, int count, char **message)
+{
+    /* -ffast-math flushes subnormals and -ffpe-trap traps. Go and the driver expect neither. */
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    inside_call = true;
+    int status = goCall(entry, args, count, message);
+    if (exiting)
+        goDrain();
+    inside_call = false;
+    fesetenv(&callers);
+    return status;
+}
+
 int forward(int entry, intptr_t *args, int count)
 {
     char *message = NULL;
     int status = internal_error;
-    if (forked) {
+    if (forked)
         message = strdup("vkblas cannot be used in the child of a fork: load it after the fork, or start a new program");
-    } else {
-        /* -ffast-math flushes subnormals and -ffpe-trap traps. Go and the driver expect neither. */
-        fenv_t callers;
-        fegetenv(&callers);
-        fesetenv(FE_DFL_ENV);
-        status = goCall(entry, args, count, &message);
-        fesetenv(&callers);
-    }
+    else if (inside_call)
+        message = strdup("vkblas cannot be used from a signal handler that has interrupted another call");
+    else
+        status = call_go(entry, args, count, &message);
     if (message) {
         free(pthread_getspecific(last_error));
         pthread_setspecific(last_error, message);
     }
-    drain_when_this_thread_ends();
+    watch_this_thread();
+    /* The first success has loaded the driver, so this handler runs before most of the driver's own. */
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (status == success)
+        pthread_once(&once, watch_exit);
     return status;
 }

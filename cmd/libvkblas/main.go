@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/vkblas/vkblas/internal/capi"
+	"github.com/vkblas/vkblas/internal/launch"
 )
 
 var library = capi.Library{Environ: environ}
@@ -37,6 +38,9 @@ func goCall(entry C.int, args *C.intptr_t, count C.int, message **C.char) C.int 
 
 //export goDrain
 func goDrain() { reportAtExit(library.Drain()) }
+
+//export goNoteExit
+func goNoteExit() { launch.NoteExit() }
 
 //export goWriteProfiles
 func goWriteProfiles() { reportAtExit(library.WriteProfiles()) }

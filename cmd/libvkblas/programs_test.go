@@ -17,6 +17,7 @@ func TestPrograms(t *testing.T) {
 	for source, flags := range map[string][]string{
 		"nrm2_batched.cpp": nil,
 		"handles.c":        nil,
+		"interrupted.c":    nil,
 		"pointers.c":       nil,
 		"transfers.c":      nil,
 		"threads.c":        {"-pthread"},

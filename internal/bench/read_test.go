@@ -86,13 +86,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		for change, text := range map[string]string{
 			"crlf": strings.ReplaceAll(clean, "\n", "\r\n"), "cr": strings.ReplaceAll(clean, "\n", "\r"),
 			"bom": "\ufeff" + fromFirstCall, "utf-16": utf16, "no last line end": strings.TrimSpace(clean),
-			"joined with boms": strings.ReplaceAll(clean, "\n", "\n\ufeff"),
-			"colours":          strings.ReplaceAll(clean, "\n", "\x1b[0m\n\x1b[1;32m"),
-			"progress bars":    strings.ReplaceAll(clean, "\n", "\n 10%\r 20%\r"),
-			"binary output":    strings.ReplaceAll(clean, "\n", "\n\x00\xff\xfe\n"),
-			"no-break spaces":  strings.ReplaceAll(clean, " ", "\u00a0"),
-			"spaces":           strings.ReplaceAll(clean, "\n", " \t\n\n"),
-			"commented out":    clean + "# " + strings.ReplaceAll(fromFirstCall, "\n", "\n# "),
+			"joined with boms":    strings.ReplaceAll(clean, "\n", "\n\ufeff"),
+			"colours":             strings.ReplaceAll(clean, "\n", "\x1b[0m\n\x1b[1;32m"),
+			"progress bars":       strings.ReplaceAll(clean, "\n", "\n 10%\r 20%\r"),
+			"a long progress bar": strings.Repeat("one more step is done\r", 60_000) + clean,
+			"binary output":       strings.ReplaceAll(clean, "\n", "\n\x00\xff\xfe\n"),
+			"no-break spaces":     strings.ReplaceAll(clean, " ", "\u00a0"),
+			"spaces":              strings.ReplaceAll(clean, "\n", " \t\n\n"),
+			"commented out":       clean + "# " + strings.ReplaceAll(fromFirstCall, "\n", "\n# "),
 		} {
 			got := mustRead(t, read, text)
 			assert.Equal(t, calls(want), calls(got), "%s, %s", name, change)
@@ -130,6 +131,29 @@ func TestALastLineWithoutItsEnd(t *testing.T) {
 		w := mustRead(t, ReadLog, text)
 		assert.Equal(t, want, calls(w), text)
 		assert.Len(t, w.Notes, 1, text)
+	}
+}
+
+func TestNoCallVanishesAndNoOtherOutputIsFatal(t *testing.T) {
+	const entry, command = "- { function: nrm2, N: 10, incx: 1 }\n", "./rocblas-bench -f nrm2 -n 10\n"
+	for _, c := range []struct {
+		read       reader
+		text, note string
+		count      int
+	}{
+		{ReadYAML, entry + "- Function: nrm2\n  n: 10\n  incx: 1\n", "", 2},
+		{ReadYAML, entry + "- name: t\n  arguments:\n    - { rocblas_function: rocblas_snrm2, N: 10 }\n  incx: 1\n", "", 2},
+		{ReadYAML, entry + "- { fuction: nrm2, n: 10 }\n", "line 2: an entry without a function is skipped", 1},
+		{ReadYAML, "Config:\n - N: 1000\n" + entry, "line 2: an entry without a function is skipped", 1},
+		{ReadYAML, entry + "- function: nrm2\n  incx: 1\n  N: [10, 2", "line 2: " + cutNote, 1},
+		{ReadLog, command + "./rocblas-bench \\\r\n  -f nrm2 \\\r\n  -n 10\r\n" + command, "", 3},
+		{ReadLog, command + "./rocblas-bench -f nrm2 -n \\\n", "line 2: " + cutNote, 1},
+		{ReadLog, "Running rocblas-bench --now\n" + command, "line 1: this is no call", 1},
+	} {
+		w := mustRead(t, c.read, c.text)
+		assert.Equal(t, []string{fmt.Sprintf("%dx rocblas_snrm2 10 1", c.count)}, calls(w), c.text)
+		notes := strings.Join(w.Notes, "; ")
+		assert.True(t, strings.HasPrefix(notes, c.note) && (notes == "") == (c.note == ""), "%q: %s", c.text, notes)
 	}
 }
 
@@ -172,7 +196,7 @@ func TestAMalformedCallNamesItsLine(t *testing.T) {
 		`{ rocblas_function: "rocblas_sdot", N: many }`:          `N "many" is not a whole number`,
 		`{ rocblas_function: "rocblas_sdot, N: 5 }`:              "unexpected end",
 		`{ function: dot, N: 5`:                                  "did not find expected",
-		`{ N: 5, incx: 1 }`:                                      "function is missing",
+		`{ function: "", N: 5 }`:                                 "function is missing",
 		`{ function: dot, N: 5, N: 6 }`:                          `the key "N" comes twice`,
 		`{ function: dot, N: [] }`:                               "is empty",
 		`{ function: dot, N: 9..1 }`:                             "never reaches its end",

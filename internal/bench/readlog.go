@@ -20,14 +20,38 @@ type logReader struct {
 	seen map[string]*Job
 	// handWritten is set once a line has left out something that a log has.
 	handWritten bool
+	// continued is a command so far, whose last line ended in a backslash.
+	continued strings.Builder
+	start     int
 }
 
 // ReadLog reads a bench log. The overrides apply to every call.
 func ReadLog(r io.Reader, overrides Arguments) (*Workload, error) {
 	w := newWorkload(overrides)
 	reader := logReader{Workload: w, seen: map[string]*Job{}}
-	err := eachLine(r, func(l line) error { return atLine(l.number, reader.read(l)) })
+	err := eachLine(r, reader.join)
+	if err == nil && reader.continued.Len() > 0 {
+		err = reader.read(line{reader.start, reader.continued.String(), true})
+	}
 	return w.finish(err, "a bench log (ROCBLAS_LAYER=2) has lines like ./rocblas-bench -f dot ...; a profile is read with --yaml")
+}
+
+// join reads a command that goes on over several lines, as in a script.
+func (r *logReader) join(l line) error {
+	text, goesOn := strings.CutSuffix(strings.TrimSpace(l.text), `\`)
+	if r.continued.Len() == 0 {
+		if r.start = l.number; !goesOn || !strings.Contains(text, "bench") || text[0] == '#' {
+			return atLine(l.number, r.read(l))
+		}
+	}
+	if r.continued.WriteString(text + " "); r.continued.Len() > maxLine {
+		return atLine(r.start, errTooLong)
+	}
+	if goesOn || text == "" {
+		return nil
+	}
+	defer r.continued.Reset()
+	return atLine(r.start, r.read(line{r.start, r.continued.String(), l.unended}))
 }
 
 func (r *logReader) read(l line) error {
@@ -44,6 +68,10 @@ func (r *logReader) read(l line) error {
 		return nil
 	}
 	words := strings.Fields(text)
+	if lookUp(l.text[at[2]:at[3]]) == nil && functionAt(words) == 0 && !l.unended {
+		r.note(l.number, "this is no call, and is skipped")
+		return nil
+	}
 	j, name, err := r.parseWords(words)
 	if l.unended {
 		if err != nil || r.isCut(text, words, j) {
@@ -64,14 +92,6 @@ func (r *logReader) read(l line) error {
 		r.seen[strings.Clone(text)] = j
 	}
 	return err
-}
-
-func (r *logReader) noteCut(line int, cause error) {
-	if cause != nil {
-		r.note(line, fmt.Sprintf("%s (%v)", cutNote, cause))
-		return
-	}
-	r.note(line, cutNote)
 }
 
 // isCut judges a last line that parses, though it has no line end. j is nil for a routine that we lack.

@@ -19,10 +19,15 @@ var (
 	entryStart   = regexp.MustCompile(`^\s*-(\s|$)`)
 	profileStart = regexp.MustCompile(`- \{ *rocblas_function:`)
 	flowStart    = regexp.MustCompile(`^\s*-\s+(&\S+\s+)?\{`)
-	callKey      = regexp.MustCompile(`(?m)(^|[{,]|- )\s*["']?((rocblas_)?function|N|<<)["']?\s*:`)
+	callKey      = keyPattern(`(rocblas_)?function|<<`)
+	argumentKey  = keyPattern(`m|n|incx`)
 	anchor       = regexp.MustCompile(`(^|[\s\[{,])&[\w-]+`)
 	yamlPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
 )
+
+func keyPattern(keys string) *regexp.Regexp {
+	return regexp.MustCompile(`(?mi)(^|[{,]|- )\s*["']?(` + keys + `)["']?\s*:`)
+}
 
 // maxDefinitions bounds the entries with anchors, which are parsed again with each entry that has an alias.
 const maxDefinitions = 64 << 10
@@ -55,7 +60,8 @@ func (r *yamlReader) read(l line) error {
 	if text == "" || text[0] == '#' {
 		return nil
 	}
-	if at := profileStart.FindStringIndex(text); at != nil {
+	nested := indent > r.indent && strings.Contains(r.entry.String(), ":\n")
+	if at := profileStart.FindStringIndex(text); at != nil && !nested {
 		text, indent = text[at[0]:], 0
 	}
 	starts := entryStart.MatchString(text)
@@ -99,6 +105,10 @@ func (r *yamlReader) gather(text string, unended bool) error {
 	case r.isFlow && unended:
 		r.entry.Reset()
 		r.note(r.start, cutNote)
+	case unended:
+		if err := r.endEntry(); err != nil {
+			r.noteCut(r.start, errors.Unwrap(err))
+		}
 	}
 	return nil
 }
@@ -108,6 +118,9 @@ func (r *yamlReader) endEntry() error {
 	r.entry.Reset()
 	isDefinition := anchor.MatchString(text)
 	if !isDefinition && !callKey.MatchString(text) {
+		if argumentKey.MatchString(text) {
+			r.note(r.start, "an entry without a function is skipped")
+		}
 		return nil
 	}
 	node, err := r.parseEntry(text)

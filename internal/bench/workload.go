@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +24,8 @@ const (
 	// maxExpansion bounds both the values in one YAML entry and the calls that it stands for.
 	maxExpansion = 10_000
 )
+
+var errTooLong = fmt.Errorf("longer than the limit of %d bytes", maxLine)
 
 // Workload is what a file asks for.
 type Workload struct {
@@ -101,6 +104,14 @@ func (w *Workload) note(line int, text string) {
 
 const cutNote = "the file ends in the middle of this call, so it is skipped"
 
+func (w *Workload) noteCut(line int, cause error) {
+	if cause != nil {
+		w.note(line, fmt.Sprintf("%s (%v)", cutNote, cause))
+		return
+	}
+	w.note(line, cutNote)
+}
+
 func (w *Workload) finish(err error, hint string) (*Workload, error) {
 	if err == nil && len(w.Jobs)+len(w.Lacking) == 0 {
 		err = errors.New(strings.Join(append(w.Notes, "no calls found: "+hint), "; "))
@@ -132,30 +143,31 @@ var invisible = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]|\ufeff")
 func eachLine(r io.Reader, visit func(line) error) error {
 	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(nil, maxLine)
-	unended := false
+	var ending string
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, text, err := bufio.ScanLines(data, atEOF)
-		unended = advance == len(text)
-		return advance, text, err
+		if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
+			ending = string(data[end])
+			return end + 1, data[:end], nil
+		}
+		ending = ""
+		return bufio.ScanLines(data, atEOF)
 	})
 	number := 1
-	for ; scanner.Scan(); number++ {
+	for scanner.Scan() {
 		text := scanner.Text()
 		if strings.ContainsAny(text, "\x1b\ufeff") {
 			text = invisible.ReplaceAllString(text, "")
 		}
 		// Text that is pasted from a web page has no-break spaces.
-		text = strings.ReplaceAll(text, "\u00a0", " ")
-		for more := true; more; {
-			var part string
-			part, text, more = strings.Cut(text, "\r")
-			if err := visit(line{number, part, unended && !more}); err != nil {
-				return err
-			}
+		if err := visit(line{number, strings.ReplaceAll(text, "\u00a0", " "), ending == ""}); err != nil {
+			return err
+		}
+		if ending == "\n" {
+			number++
 		}
 	}
 	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return atLine(number, fmt.Errorf("longer than the limit of %d bytes", maxLine))
+		return atLine(number, errTooLong)
 	}
 	return scanner.Err()
 }

@@ -83,8 +83,7 @@ func (s *stage) fill(h *Handle, o *stagedOperand) error {
 	case !o.in:
 		return nil
 	case s.leased:
-		o.pack(s.lease.Bytes()[o.at:])
-		return nil
+		return o.pack(s.lease.Bytes()[o.at:])
 	default:
 		return h.device.upload(h.ctx, "a host operand", o.runs)
 	}
@@ -95,21 +94,17 @@ func (s *stage) deliver(h *Handle, ticket vk.Ticket) error {
 	if len(s.operands) == 0 {
 		return nil
 	}
-	if err := h.device.Wait(h.ctx, ticket); err != nil {
-		return err
-	}
-	for i := range s.operands {
+	err := h.device.Wait(h.ctx, ticket)
+	for i := 0; i < len(s.operands) && err == nil; i++ {
 		switch o := &s.operands[i]; {
 		case !o.out:
 		case s.leased:
-			o.unpack(s.lease.Bytes()[o.at:])
+			err = o.unpack(s.lease.Bytes()[o.at:])
 		default:
-			if err := h.device.download(h.ctx, "a host result", o.runs); err != nil {
-				return err
-			}
+			err = h.device.download(h.ctx, "a host result", o.runs)
 		}
 	}
-	return nil
+	return err
 }
 
 // close releases the memory once the work up to ticket is done.

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/vkblas/vkblas/internal/launch"
@@ -79,16 +80,36 @@ func (r runs) inChunks(move func(runs) error) error {
 }
 
 // pack copies the host's runs to the start of packed.
-func (r runs) pack(packed []byte) {
-	for i := range r.count {
-		copy(packed[i*r.width:][:r.width], r.host[i*r.hostPitch:])
-	}
+func (r runs) pack(packed []byte) error {
+	return touchHost(func() {
+		for i := range r.count {
+			copy(packed[i*r.width:][:r.width], r.host[i*r.hostPitch:])
+		}
+	})
 }
 
-func (r runs) unpack(packed []byte) {
-	for i := range r.count {
-		copy(r.host[i*r.hostPitch:], packed[i*r.width:][:r.width])
-	}
+func (r runs) unpack(packed []byte) error {
+	return touchHost(func() {
+		for i := range r.count {
+			copy(r.host[i*r.hostPitch:], packed[i*r.width:][:r.width])
+		}
+	})
+}
+
+// touchHost turns a fault into an error: a C caller's memory, or a mapped file, may have holes or be read-only.
+func touchHost(touch func()) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch p := recover().(type) {
+		case nil:
+		case interface{ Addr() uintptr }:
+			err = because(InvalidPointer, "host memory at %#x cannot be accessed", p.Addr())
+		default:
+			panic(p)
+		}
+	}()
+	touch()
+	return nil
 }
 
 // upload returns once the host's bytes have been read, without waiting for the device.
@@ -99,7 +120,10 @@ func (d *device) upload(ctx context.Context, name string, all runs) error {
 		if err != nil {
 			return err
 		}
-		r.pack(lease.Bytes())
+		if err := r.pack(lease.Bytes()); err != nil {
+			lease.Release(0)
+			return err
+		}
 		job := copyJob(r.onDevice(), launch.Runs{Region: lease.Region, Pitch: r.width}, r.width, r.count)
 		ticket, err := d.queue(ctx, task{job, uses}, 0)
 		lease.Release(ticket)
@@ -125,10 +149,10 @@ func (d *device) download(ctx context.Context, name string, all runs) error {
 		if ticket, err = d.queue(ctx, task{job, uses}, 0); err != nil {
 			return err
 		}
-		if err = d.Wait(ctx, ticket); err == nil {
-			r.unpack(lease.Bytes())
+		if err = d.Wait(ctx, ticket); err != nil {
+			return err
 		}
-		return err
+		return r.unpack(lease.Bytes())
 	})
 }
 

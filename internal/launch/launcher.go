@@ -6,6 +6,7 @@ package launch
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/vk"
@@ -72,9 +73,17 @@ func (l *Launcher) Guards(t dtype.Type) bool {
 	return l.flushes32
 }
 
+var exiting atomic.Bool
+
+// NoteExit tells every launcher that the process's exit handlers are running. They may have destroyed the driver's compiler.
+func NoteExit() { exiting.Store(true) }
+
 func (l *Launcher) pipeline(v Variant) (vk.Pipeline, error) {
 	if pipeline, ok := l.pipelines[v]; ok {
 		return pipeline, nil
+	}
+	if exiting.Load() {
+		return vk.Pipeline{}, fmt.Errorf("kernel %s cannot be compiled while the process exits: make this call before main returns", v)
 	}
 	module, err := v.Shader.Module(v.Type)
 	if err != nil {

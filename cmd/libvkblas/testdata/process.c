@@ -63,6 +63,9 @@ static void after_the_librarys_handler(void)
 {
     if (handle == NULL)
         return;
+    float *x = device_zeros(4 * sizeof *x);
+    OK(rocblas_sasum(handle, 1, x, 1, x + 1));
+    FAILS(internal_error, "while the process exits", rocblas_sswap(handle, 1, x, 1, x + 1, 1));
     OK(rocblas_destroy_handle(handle));
     OK(vkblas_synchronize());
 }

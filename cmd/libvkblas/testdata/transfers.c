@@ -1,4 +1,7 @@
 /* Every form of set_ and get_ vector and matrix. */
+#define _GNU_SOURCE
+#include <sys/mman.h>
+
 #include "check.h"
 
 static const int16_t source[] = {1, 2, 3, 4, 5, 6};
@@ -21,8 +24,21 @@ static void expect(const int16_t on_device[8], const int16_t on_host[8])
     OK(rocblas_get_matrix##form(2, 2, 2, device, 6, back, __VA_ARGS__));                     \
     expect((int16_t[8]){1, 2, 0, 3, 4, 0, 5, 6}, (int16_t[8]){1, 2, 0, 5, 6})
 
+/* More tries than there is staging memory for, so that a leak would hang. */
+static void bad_host_memory(size_t bytes)
+{
+    char *host = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *other = device_zeros(bytes);
+    FAILS(invalid_pointer, "cannot be accessed", vkblas_memcpy(host, other, bytes, vkblas_memcpy_device_to_host));
+    CHECK(mprotect(host + bytes / 2, 1, PROT_NONE) == 0);
+    for (int i = 0; i < 30; i++)
+        FAILS(invalid_pointer, "cannot be accessed", vkblas_memcpy(other, host, bytes, vkblas_memcpy_host_to_device));
+}
+
 int main(void)
 {
+    bad_host_memory(2 << 20);
+    bad_host_memory(16 << 20);
     device = device_zeros(sizeof back);
     ROUND_TRIPS(, 3);
     ROUND_TRIPS(_64, 3);
