@@ -35,7 +35,15 @@ static void at_exit(void)
     goDrain();
 }
 
-static void watch_exit(void) { atexit(at_exit); }
+/* NVIDIA's then unload the driver itself. */
+static void before_the_drivers_handlers(void)
+{
+    at_exit();
+    if (may_enter_go())
+        goLeave();
+}
+
+static void watch_exit(void) { atexit(before_the_drivers_handlers); }
 
 static void at_thread_end(void *unused)
 {
@@ -50,7 +58,7 @@ static void at_thread_end(void *unused)
 extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 extern void *__dso_handle;
 
-/* A driver may register handlers after ours, so atexit serves only where another thread calls exit. */
+/* A driver may register handlers after ours, so atexit alone is too late. */
 static void watch_this_thread(void)
 {
     static __thread bool watched;

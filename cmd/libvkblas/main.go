@@ -42,6 +42,9 @@ func goDrain() { reportAtExit(library.Drain()) }
 //export goNoteExit
 func goNoteExit() { launch.NoteExit() }
 
+//export goLeave
+func goLeave() { library.Leave() }
+
 //export goWriteProfiles
 func goWriteProfiles() { reportAtExit(library.WriteProfiles()) }
 

@@ -60,8 +60,8 @@ func (r *yamlReader) read(l line) error {
 	if text == "" || text[0] == '#' {
 		return nil
 	}
-	nested := indent > r.indent && strings.Contains(r.entry.String(), ":\n")
-	if at := profileStart.FindStringIndex(text); at != nil && !nested {
+	// A profile line starts an entry wherever it stands, unless it is the value of a key.
+	if at := profileStart.FindStringIndex(text); at != nil && (indent <= r.indent || !strings.Contains(r.entry.String(), ":\n")) {
 		text, indent = text[at[0]:], 0
 	}
 	starts := entryStart.MatchString(text)

@@ -45,6 +45,7 @@ type Library struct {
 	allocations allocations
 	handles     sync.Map // token to *handle
 	created     atomic.Int64
+	left        atomic.Bool
 }
 
 // Call runs Entries[index]. The message is empty unless the call failed.
@@ -72,7 +73,14 @@ func (l *Library) guarded(e *Entry, args []int) (err error) {
 			err = fail(core.InternalError, "%v", p)
 		}
 	}()
-	return e.run(l, args)
+	switch {
+	case !l.left.Load():
+		return e.run(l, args)
+	case e.Name == "vkblas_free" || e.Name == "rocblas_destroy_handle":
+		return nil
+	default:
+		return fail(core.InternalError, "the driver may be unloaded while the process exits: make this call before main returns")
+	}
 }
 
 func fail(status core.Status, format string, args ...any) error {
@@ -108,11 +116,14 @@ func onDevice(run func(l *Library, memory *core.Handle, args []int) error) func(
 
 // Drain lets the device fall idle. A driver may crash if the process ends while it is at work.
 func (l *Library) Drain() error {
-	if memory := l.memory.Load(); memory != nil {
+	if memory := l.memory.Load(); memory != nil && !l.left.Load() {
 		return memory.Synchronize()
 	}
 	return nil
 }
+
+// Leave keeps all later calls away from the driver. Those that only release something still succeed.
+func (l *Library) Leave() { l.left.Store(true) }
 
 // WriteProfiles writes the profiles of the handles that are still open.
 func (l *Library) WriteProfiles() (err error) {

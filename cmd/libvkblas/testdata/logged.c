@@ -8,8 +8,8 @@ static void call(void) { OK(rocblas_snrm2_strided_batched(handle, 3, x, 1, 3, 2,
 
 int main(void)
 {
-    atexit(call);
     x = device_zeros(8 * sizeof *x);
+    atexit(call);
     handle = new_handle();
     printf("%p", (void *)x);
     OK(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_device));

@@ -59,15 +59,21 @@ static void forked_child(void)
     CHECK(wait(&status) > 0 && status == 0);
 }
 
+static float *last;
+
+static void before_the_librarys_handler(void)
+{
+    OK(rocblas_sasum(handle, 1, last, 1, last + 1));
+    FAILS(internal_error, "cannot be compiled", rocblas_sswap(handle, 1, last, 1, last + 1, 1));
+}
+
 static void after_the_librarys_handler(void)
 {
     if (handle == NULL)
         return;
-    float *x = device_zeros(4 * sizeof *x);
-    OK(rocblas_sasum(handle, 1, x, 1, x + 1));
-    FAILS(internal_error, "while the process exits", rocblas_sswap(handle, 1, x, 1, x + 1, 1));
+    FAILS(internal_error, "may be unloaded", rocblas_sasum(handle, 1, last, 1, last + 1));
+    OK(vkblas_free(last));
     OK(rocblas_destroy_handle(handle));
-    OK(vkblas_synchronize());
 }
 
 int main(void)
@@ -77,6 +83,8 @@ int main(void)
     environment();
     float_modes();
     forked_child();
+    last = device_zeros(2 * sizeof *last);
+    atexit(before_the_librarys_handler);
 
     /* Leave with work both running and queued, in kernels that have not run before. */
     enum { n = 1 << 22 };
