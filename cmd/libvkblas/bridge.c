@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -67,8 +68,21 @@ static void watch_this_thread(void)
     watched = true;
 }
 
+static sigset_t loaders_mask;
+
+/* Go's threads keep the mask that its constructor finds. They must not take the program's signals:
+   sigwait would miss them, and a handler that calls exit would enter Go from inside Go. */
+__attribute__((constructor(101))) static void before_go_starts(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &loaders_mask);
+}
+
+/* Go's constructor is linked first, so it has run by now. */
 __attribute__((constructor)) static void at_load(void)
 {
+    pthread_sigmask(SIG_SETMASK, &loaders_mask, NULL);
     watch_this_thread();
     pthread_key_create(&last_error, free);
     pthread_atfork(NULL, NULL, note_fork);

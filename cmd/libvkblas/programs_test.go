@@ -19,6 +19,7 @@ func TestPrograms(t *testing.T) {
 		"handles.c":        nil,
 		"interrupted.c":    nil,
 		"pointers.c":       nil,
+		"signals.c":        nil,
 		"transfers.c":      nil,
 		"threads.c":        {"-pthread"},
 		"process.c":        {"-ffast-math", "-lm"},

@@ -51,7 +51,7 @@ type Library struct {
 // Call runs Entries[index]. The message is empty unless the call failed.
 func (l *Library) Call(index int, args []int) (status core.Status, message string) {
 	e := &Entries[index]
-	err := l.guarded(e, args)
+	err := guarded(func() error { return l.run(e, args) })
 	if _, plain := err.(core.Status); plain || err == nil { //nolint:errorlint // a bare status is an answer, not a failure
 		return core.StatusOf(err), ""
 	}
@@ -62,7 +62,7 @@ func (l *Library) Call(index int, args []int) (status core.Status, message strin
 	return core.StatusOf(err), e.Name + ": " + cause
 }
 
-func (l *Library) guarded(e *Entry, args []int) (err error) {
+func guarded(body func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		switch p := recover().(type) {
@@ -73,6 +73,10 @@ func (l *Library) guarded(e *Entry, args []int) (err error) {
 			err = fail(core.InternalError, "%v", p)
 		}
 	}()
+	return body()
+}
+
+func (l *Library) run(e *Entry, args []int) error {
 	switch {
 	case !l.left.Load():
 		return e.run(l, args)
@@ -98,9 +102,17 @@ func (l *Library) device() (*core.Handle, error) {
 		return memory, nil
 	}
 	l.adoptEnvironment()
-	memory, err := core.NewBare()
-	l.memory.Store(memory)
-	return memory, err
+	// The driver's threads inherit the opener's signal mask, and Go's own threads block the program's signals.
+	opened := make(chan error)
+	go func() {
+		opened <- guarded(func() error {
+			memory, err := core.NewBare()
+			l.memory.Store(memory)
+			return err
+		})
+	}()
+	err := <-opened
+	return l.memory.Load(), err
 }
 
 // onDevice makes the body of an entry that takes no handle.
