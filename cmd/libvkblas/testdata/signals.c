@@ -10,11 +10,8 @@ int main(void)
     /* Go and the driver start their threads before anything is blocked. */
     const float host[] = {3, 4};
     float norm;
-    void *x;
     rocblas_handle handle = new_handle();
-    OK(vkblas_malloc(&x, sizeof host));
-    OK(vkblas_memcpy(x, host, sizeof host, 1));
-    OK(rocblas_snrm2(handle, 2, x, 1, &norm));
+    OK(rocblas_snrm2(handle, 2, upload(host, sizeof host), 1, &norm));
 
     const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGUSR1};
     sigset_t set;
