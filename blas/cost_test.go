@@ -24,6 +24,20 @@ func TestAFrontAllocatesAtMostOnce(t *testing.T) {
 	}
 }
 
+func TestQueuedCallsMakeNoGarbage(t *testing.T) {
+	const calls = 640
+	h := open(t)
+	x, result := floats(t, h, 1, 2), floats(t, h, 0)
+	allocations := testing.AllocsPerRun(5, func() {
+		for range calls {
+			_ = blas.Dot(h, 2, x, 1, x, 1, result)
+		}
+		require.NoError(t, h.Synchronize())
+	})
+	// Waits allocate a little, and under the race detector a pool drops a quarter of what it gets.
+	assert.Less(t, allocations/calls, 1.0)
+}
+
 func BenchmarkQueuedDot(b *testing.B) {
 	const n = 1024
 	h := open(b)

@@ -54,35 +54,36 @@ var (
 	hostBarrier = memoryBarrier{sType: structureTypeMemoryBarrier, srcAccessMask: workWrites, dstAccessMask: accessHostReadBit}
 )
 
-func (l *logicalDevice) barrier(buffer uintptr, barrier *memoryBarrier, nextStages uintptr) {
-	l.fn.CmdPipelineBarrier.call(buffer, workStages, nextStages, 0, 1, uintptr(unsafe.Pointer(barrier)), 0, 0, 0, 0)
+func (d *Device) barrier(buffer uintptr, barrier *memoryBarrier, nextStages uintptr) {
+	d.fn.CmdPipelineBarrier.call(d.stream.frame.of(buffer, workStages, nextStages, 0, 1, uintptr(unsafe.Pointer(barrier)), 0, 0, 0, 0)...)
 }
 
-// encode writes commands into a command buffer. All ordering between commands
-// comes from here. A barrier also covers earlier submissions to the queue, so
-// the first command of a buffer needs nothing more.
-func (l *logicalDevice) encode(buffer uintptr, commands []Command) {
+// encode writes commands into a command buffer that begin has opened with a
+// barrier. All other ordering between commands comes from here.
+func (d *Device) encode(buffer uintptr, commands []Command) {
+	s := &d.stream
 	var bound Pipeline
 	for i := range commands {
 		c := &commands[i]
-		if !c.Concurrent {
-			l.barrier(buffer, &workBarrier, workStages)
+		if i > 0 && !c.Concurrent {
+			d.barrier(buffer, &workBarrier, workStages)
 		}
 		switch c.kind {
 		case dispatchCommand:
 			if c.pipeline != bound {
 				bound = c.pipeline
-				l.fn.CmdBindPipeline.call(buffer, pipelineBindPointCompute, uintptr(bound.handle))
+				d.fn.CmdBindPipeline.call(s.frame.of(buffer, pipelineBindPointCompute, uintptr(bound.handle))...)
 			}
-			l.fn.CmdPushConstants.call(buffer, uintptr(l.layout), shaderStageComputeBit, 0, PushBytes, uintptr(unsafe.Pointer(&c.push)))
-			l.fn.CmdDispatch.call(buffer, uintptr(c.groups[0]), uintptr(c.groups[1]), 1)
+			s.push = c.push
+			d.fn.CmdPushConstants.call(s.frame.of(buffer, uintptr(d.layout), shaderStageComputeBit, 0, PushBytes, uintptr(unsafe.Pointer(&s.push)))...)
+			d.fn.CmdDispatch.call(s.frame.of(buffer, uintptr(c.groups[0]), uintptr(c.groups[1]), 1)...)
 		case copyCommand:
 			region := bufferCopy{srcOffset: uint64(c.src.offset), dstOffset: uint64(c.dst.offset), size: uint64(c.src.size)}
-			l.fn.CmdCopyBuffer.call(buffer, uintptr(c.src.block.buffer), uintptr(c.dst.block.buffer), 1, uintptr(unsafe.Pointer(&region)))
+			d.fn.CmdCopyBuffer.call(buffer, uintptr(c.src.block.buffer), uintptr(c.dst.block.buffer), 1, uintptr(unsafe.Pointer(&region)))
 		case zeroCommand:
-			l.fn.CmdFillBuffer.call(buffer, uintptr(c.dst.block.buffer), uintptr(c.dst.offset), uintptr(c.dst.size), 0)
+			d.fn.CmdFillBuffer.call(buffer, uintptr(c.dst.block.buffer), uintptr(c.dst.offset), uintptr(c.dst.size), 0)
 		case executeCommand:
-			l.fn.CmdExecuteCommands.call(buffer, 1, uintptr(unsafe.Pointer(&c.recorded)))
+			d.fn.CmdExecuteCommands.call(buffer, 1, uintptr(unsafe.Pointer(&c.recorded)))
 			bound = Pipeline{} // executing leaves the binding undefined
 		}
 	}

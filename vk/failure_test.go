@@ -36,6 +36,9 @@ func TestAFailureOfAnyCallGivesAnErrorAndLeaksNothing(t *testing.T) {
 	fallible := regexp.MustCompile(`^vk(Create|Allocate|Enumerate|Bind|Map|Begin|End|QueueSubmit)`)
 	clean := newSpy(t)
 	require.NoError(t, wholeRun(t, clean.options()))
+	// The command buffer that is begun after the last submission is never used.
+	clean.calls["vkAllocateCommandBuffers"]--
+	clean.calls["vkBeginCommandBuffer"]--
 	tried := 0
 	for call, count := range clean.calls {
 		for nth := 1; nth <= count && fallible.MatchString(call); nth++ {
@@ -59,8 +62,8 @@ func TestAFailureOfAnyCallGivesAnErrorAndLeaksNothing(t *testing.T) {
 }
 
 func TestWorkThatFailedForLackOfMemoryIsTriedAgain(t *testing.T) {
-	r := newRig(t, 0)
 	for _, call := range []string{"vkAllocateCommandBuffers", "vkBeginCommandBuffer", "vkEndCommandBuffer", "vkQueueSubmit", "vkGetSemaphoreCounterValue"} {
+		r := newRig(t, 0)
 		data := r.zeros()
 		commands, want := r.chain(data, 0, gatherCommands)
 		r.hook(call, failWith(ErrorOutOfHostMemory))
@@ -69,6 +72,18 @@ func TestWorkThatFailedForLackOfMemoryIsTriedAgain(t *testing.T) {
 		r.hook(call, nil)
 		assert.Equal(t, want, r.lastWord(data), call)
 	}
+}
+
+func TestAFailureToBeginTheNextBufferIsTheNextSubmissions(t *testing.T) {
+	r := newRig(t, 0)
+	data := r.zeros()
+	r.run()
+	r.hook("vkBeginCommandBuffer", failWith(ErrorOutOfHostMemory))
+	commands, want := r.chain(data, 0, 2)
+	r.run(commands[0])
+	require.ErrorIs(t, r.Wait(t.Context(), r.enqueue(commands[1])), ErrOutOfMemory)
+	r.hook("vkBeginCommandBuffer", nil)
+	assert.Equal(t, want, r.lastWord(data))
 }
 
 func TestAWaiterIsSparedTheFailureOfLaterWork(t *testing.T) {

@@ -79,9 +79,10 @@ func TestSubmissionsAreBounded(t *testing.T) {
 	const perSubmission, total = 10, 95
 	for _, recorded := range []bool{false, true} {
 		r := newRig(t, perSubmission*(launchCost+2*affineBytes))
+		submissions := r.trace()
 		data := r.zeros()
 		r.run()
-		submissions := r.trace()
+		*submissions = nil
 		commands, want := r.chain(data, 0, total)
 		if recorded {
 			sequence, err := r.NewSequence(commands)

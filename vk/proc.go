@@ -29,6 +29,7 @@ type proc struct {
 //go:uintptrescapes
 func (p *proc) call(args ...uintptr) uintptr {
 	if p.intercept != nil {
+		args = slices.Clone(args) // the interceptor may outlast a frame's contents
 		return p.intercept(p.name, args, func() uintptr { return p.forward(args) })
 	}
 	return p.forward(args)
@@ -48,6 +49,12 @@ func (p *proc) try(args ...uintptr) error {
 	}
 	return nil
 }
+
+// frame holds the arguments of frequent calls, which call and try would allocate each time.
+type frame [10]uintptr
+
+// of does not keep Go pointers alive or off the stack, so they must point into a global, or into the frame's owner.
+func (f *frame) of(args ...uintptr) []uintptr { return f[:copy(f[:], args)] }
 
 // bind fills a struct of proc fields, each named as its entry point without
 // "vk". Only an extension's entry point may be missing.

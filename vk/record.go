@@ -21,7 +21,11 @@ func (d *Device) NewSequence(commands []Command) (*Sequence, error) {
 	s := &Sequence{device: d}
 	for len(commands) > 0 {
 		count, cost := oneSubmission(commands, d.stream.maxCost)
-		buffer, err := d.record(0, commandBufferLevelSecondary, commands[:count])
+		buffer, err := d.begin(0, commandBufferLevelSecondary)
+		if err == nil {
+			d.encode(buffer, commands[:count])
+			err = d.end(buffer)
+		}
 		if err != nil {
 			d.freeSteps(s.steps)
 			return nil, d.note(err)
@@ -58,10 +62,12 @@ func (d *Device) freeCommandBuffer(buffer uintptr) {
 	d.fn.FreeCommandBuffers.call(d.handle, uintptr(d.stream.pool), 1, uintptr(unsafe.Pointer(&buffer)))
 }
 
-// record fills a command buffer, a new one if buffer is 0. On failure it frees the buffer.
-func (d *Device) record(buffer uintptr, level uint32, commands []Command) (uintptr, error) {
+// begin opens a command buffer, a new one if buffer is 0, with a barrier
+// against all earlier work in the queue. On failure it frees the buffer.
+func (d *Device) begin(buffer uintptr, level uint32) (uintptr, error) {
+	s := &d.stream
 	if buffer == 0 {
-		info := commandBufferAllocateInfo{sType: structureTypeCommandBufferAllocateInfo, commandPool: d.stream.pool, level: level, commandBufferCount: 1}
+		info := commandBufferAllocateInfo{sType: structureTypeCommandBufferAllocateInfo, commandPool: s.pool, level: level, commandBufferCount: 1}
 		var allocated uintptr
 		if err := d.fn.AllocateCommandBuffers.try(d.handle, uintptr(unsafe.Pointer(&info)), uintptr(unsafe.Pointer(&allocated))); err != nil {
 			return 0, err
@@ -69,25 +75,26 @@ func (d *Device) record(buffer uintptr, level uint32, commands []Command) (uintp
 		buffer = allocated
 	}
 
-	begin := commandBufferBeginInfo{sType: structureTypeCommandBufferBeginInfo, flags: commandBufferUsageOneTimeSubmitBit}
+	s.beginning = commandBufferBeginInfo{sType: structureTypeCommandBufferBeginInfo, flags: commandBufferUsageOneTimeSubmitBit}
 	if level == commandBufferLevelSecondary {
 		var pins runtime.Pinner
 		defer pins.Unpin()
-		begin.flags = commandBufferUsageSimultaneousUseBit
-		begin.pInheritanceInfo = pin(&pins, &commandBufferInheritanceInfo{sType: structureTypeCommandBufferInheritanceInfo})
+		s.beginning.flags = commandBufferUsageSimultaneousUseBit
+		s.beginning.pInheritanceInfo = pin(&pins, &commandBufferInheritanceInfo{sType: structureTypeCommandBufferInheritanceInfo})
 	}
-	err := d.fn.BeginCommandBuffer.try(buffer, uintptr(unsafe.Pointer(&begin)))
-	if err == nil {
-		d.encode(buffer, commands)
-		if level == commandBufferLevelPrimary {
-			// Waiting on the semaphore alone does not make writes visible to the host.
-			d.barrier(buffer, &hostBarrier, pipelineStageHostBit)
-		}
-		err = d.fn.EndCommandBuffer.try(buffer)
-	}
-	if err != nil {
+	if err := d.fn.BeginCommandBuffer.try(s.frame.of(buffer, uintptr(unsafe.Pointer(&s.beginning)))...); err != nil {
 		d.freeCommandBuffer(buffer)
 		return 0, err
 	}
+	d.barrier(buffer, &workBarrier, workStages)
 	return buffer, nil
+}
+
+// end closes a command buffer. On failure it frees the buffer.
+func (d *Device) end(buffer uintptr) error {
+	err := d.fn.EndCommandBuffer.try(d.stream.frame.of(buffer)...)
+	if err != nil {
+		d.freeCommandBuffer(buffer)
+	}
+	return err
 }

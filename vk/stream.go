@@ -3,6 +3,7 @@ package vk
 import (
 	"context"
 	"runtime"
+	"slices"
 	"time"
 	"unsafe"
 )
@@ -38,8 +39,15 @@ type stream struct {
 
 	inFlight []submission
 	idle     []uintptr // primary command buffers
+	next     uintptr   // the one that is begun for the next submission, or 0
 	deferred []deferredAction
 	pumping  bool
+
+	// What the driver reads during a call lives here, so that a stream of dispatches makes no garbage.
+	frame      frame
+	push       [PushBytes]byte
+	beginning  commandBufferBeginInfo
+	submitting submitArguments
 }
 
 type submission struct {
@@ -128,7 +136,7 @@ func (d *Device) advance() error {
 		return d.failure
 	}
 	if len(s.inFlight) == maxInFlight {
-		done, err := d.poll()
+		done, err := d.poll(new(reading))
 		if err != nil {
 			return d.note(err)
 		}
@@ -192,26 +200,30 @@ type submitArguments struct {
 func (d *Device) submit() error {
 	s := &d.stream
 	count, cost := oneSubmission(s.pending, s.maxCost)
-	var reused uintptr
-	if n := len(s.idle); n > 0 {
-		reused, s.idle = s.idle[n-1], s.idle[:n-1]
+	if err := d.beginNext(); err != nil {
+		return err
 	}
-	buffer, err := d.record(reused, commandBufferLevelPrimary, s.pending[:count])
-	if err != nil {
+	buffer := s.next
+	s.next = 0
+	d.encode(buffer, s.pending[:count])
+	// Waiting on the semaphore alone does not make writes visible to the host.
+	d.barrier(buffer, &hostBarrier, pipelineStageHostBit)
+	if err := d.end(buffer); err != nil {
 		return err
 	}
 
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	ticket := s.submitted + Ticket(count)
-	a := pin(&pins, &submitArguments{buffer: buffer, semaphore: s.timeline, value: uint64(ticket)})
+	a := pin(&pins, &s.submitting)
+	a.buffer, a.semaphore, a.value = buffer, s.timeline, uint64(ticket)
 	a.timeline = timelineSemaphoreSubmitInfo{sType: structureTypeTimelineSemaphoreSubmitInfo, signalSemaphoreValueCount: 1, pSignalSemaphoreValues: &a.value}
 	a.info = submitInfo{
 		sType: structureTypeSubmitInfo, pNext: unsafe.Pointer(&a.timeline),
 		commandBufferCount: 1, pCommandBuffers: &a.buffer,
 		signalSemaphoreCount: 1, pSignalSemaphores: &a.semaphore,
 	}
-	if err := d.fn.QueueSubmit.try(s.queue, 1, uintptr(unsafe.Pointer(&a.info)), 0); err != nil {
+	if err := d.fn.QueueSubmit.try(s.frame.of(s.queue, 1, uintptr(unsafe.Pointer(&a.info)), 0)...); err != nil {
 		s.idle = append(s.idle, buffer)
 		return err
 	}
@@ -223,7 +235,22 @@ func (d *Device) submit() error {
 	} else {
 		s.pending = s.pending[count:]
 	}
+	// Done while the device is busy, this takes a tenth off a small blocking call.
+	_ = d.beginNext() // the next submission tries again and reports
 	return nil
+}
+
+func (d *Device) beginNext() (err error) {
+	s := &d.stream
+	if s.next != 0 {
+		return nil
+	}
+	var reused uintptr
+	if n := len(s.idle); n > 0 {
+		reused, s.idle = s.idle[n-1], s.idle[:n-1]
+	}
+	s.next, err = d.begin(reused, commandBufferLevelPrimary)
+	return err
 }
 
 // retire recycles what the submissions up to done were holding.
@@ -232,7 +259,7 @@ func (d *Device) retire(done Ticket) {
 	s.completed = max(s.completed, done)
 	for len(s.inFlight) > 0 && s.inFlight[0].ticket <= done {
 		s.idle = append(s.idle, s.inFlight[0].buffer)
-		s.inFlight = s.inFlight[1:]
+		s.inFlight = slices.Delete(s.inFlight, 0, 1)
 	}
 	for len(s.deferred) > 0 && s.deferred[0].ticket <= done {
 		s.deferred[0].run()

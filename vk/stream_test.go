@@ -21,7 +21,7 @@ func TestALongDependentChainUsesFlatMemory(t *testing.T) {
 		r.enqueue(command)
 	}
 	assert.Equal(t, want, r.lastWord(data))
-	assert.LessOrEqual(t, r.count("vkAllocateCommandBuffers"), maxInFlight)
+	assert.LessOrEqual(t, r.count("vkAllocateCommandBuffers"), maxInFlight+1)
 	assert.LessOrEqual(t, r.count("vkQueueSubmit"), len(commands)/gatherCommands+2)
 }
 

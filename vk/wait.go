@@ -94,21 +94,26 @@ func (d *Device) step(ticket, done Ticket, lookErr error) (next Ticket, err erro
 	return next, nil
 }
 
-func (d *Device) poll() (Ticket, error) {
-	var value uint64
-	if err := d.fn.GetSemaphoreCounterValue.try(d.handle, uintptr(d.stream.timeline), uintptr(unsafe.Pointer(&value))); err != nil {
+// reading is the memory of a look at the timeline. A spin reuses one.
+type reading struct {
+	frame frame
+	value uint64
+}
+
+func (d *Device) poll(r *reading) (Ticket, error) {
+	if err := d.fn.GetSemaphoreCounterValue.try(r.frame.of(d.handle, uintptr(d.stream.timeline), uintptr(unsafe.Pointer(&r.value)))...); err != nil {
 		return 0, err
 	}
 	// Some drivers release the waiters of a lost device by setting every bit.
-	if value == ^uint64(0) {
+	if r.value == ^uint64(0) {
 		return 0, &CallError{Call: d.fn.GetSemaphoreCounterValue.name, Result: ErrorDeviceLost}
 	}
-	return Ticket(value), nil
+	return Ticket(r.value), nil
 }
 
 func (d *Device) spin(ticket Ticket) (Ticket, error) {
-	for start := time.Now(); ; {
-		done, err := d.poll()
+	for r, start := new(reading), time.Now(); ; {
+		done, err := d.poll(r)
 		if err != nil || done >= ticket || time.Since(start) > spinTime {
 			return done, err
 		}
@@ -124,5 +129,5 @@ func (d *Device) sleep(ticket Ticket) (Ticket, error) {
 	if err != nil && resultOf(err) != Timeout {
 		return 0, err
 	}
-	return d.poll()
+	return d.poll(new(reading))
 }

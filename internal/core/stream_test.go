@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/vk"
 )
 
 // maxSubmission is small enough that modest calls split, and large enough that small calls share a submission.
@@ -99,7 +100,12 @@ func (s *stream) reverse(call string, args []uintptr, forward func() uintptr) (d
 	case "vkCmdBindPipeline":
 		s.bind = deferredCall{forward: forward}
 	case "vkCmdPushConstants":
-		s.push = deferredCall{forward, pointee[byte](args, 5)}
+		at := pointee[[vk.PushBytes]byte](args, 5)
+		pushed := *at
+		s.push = deferredCall{forward: func() uintptr {
+			*at = pushed
+			return forward()
+		}}
 	case "vkCmdDispatch":
 		s.unordered = append(s.unordered, []deferredCall{s.bind, s.push, {forward: forward}})
 	case "vkCmdCopyBuffer":
