@@ -25,6 +25,8 @@ layout(constant_id = 3) const uint UNROLLED_LANES = 1;
 layout(constant_id = 4) const uint UNITS = 1;
 // The elementwise block has two dimensions at most, and no tables.
 layout(constant_id = 5) const bool FLAT = false;
+// Each problem of a reduction is one leaf.
+layout(constant_id = 6) const bool SOLO = false;
 
 const uint TABLES = 1 << 0;
 const uint OUTPUT_TABLE = 1 << 1;
@@ -33,12 +35,15 @@ const uint FINAL = 1 << 3;
 const uint SWAPPED_GRID = 1 << 4;
 const uint DEVICE_SCALAR = 1 << 5; // and the next, for the second scalar
 const uint NARROW_SCALAR = 1 << 7; // likewise
-const uint OPTION = 1 << 9;
-const uint WIDE_OUTPUT = 1 << 10;
+const uint BACKWARDS = 1 << 9;
+const uint PACKED_OUTPUT = 1 << 10;
+const uint OPTION = 1 << 11;
+const uint WIDE_OUTPUT = 1 << 12;
 
 // No compiler can know that this is 1.
 #define OPAQUE_ONE gl_NumWorkGroups.z
 
 #define FLAG(bit) ((args.flags & (bit)) != 0)
+#define GROUP_ID (FLAG(BACKWARDS) ? gl_NumWorkGroups.xy - 1 - gl_WorkGroupID.xy : gl_WorkGroupID.xy)
 #define UNROLL(i, count) [[unroll]] for (uint i = 0; i < (count); i++)
 #define ROLLED(i, count) [[dont_unroll]] for (uint i = 0; i < (count); i++)

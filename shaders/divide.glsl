@@ -1,12 +1,11 @@
 // Correctly rounded division. Drivers' quotients differ, so theirs is only an estimate, put right in integers.
 
+Real withField(Real x, uint exponent) { return withTop(x, top(x) & top(IMPLICIT - 1) | exponent << TOP_MANTISSA); }
+
 // Divides the significands of two normal numbers, giving a number in (1/2, 2) and the sign of its error.
 Real significandQuotient(Real a, Real b, out Signed excess) {
-    Real dividend = significand(a), divisor = significand(b);
-    Real x = dividend - IMPLICIT + ONE, y = divisor - IMPLICIT + ONE;
-    bool belowOne = dividend < divisor;
-    x += belowOne ? IMPLICIT : Real(0);
-    dividend += belowOne ? dividend : Real(0);
+    Real divisor = withField(b, 1), y = withField(b, BIAS);
+    uint doubled = uint(withField(a, BIAS) < y);
     // NVIDIA makes a precise 1/y a long routine.
     float inverseRoot = inversesqrt(uintBitsToFloat(uint(y >> MANTISSA - 23) & 0x7fffff | 0x3f800000));
     precise float roughInverse = inverseRoot * inverseRoot;
@@ -15,18 +14,18 @@ Real significandQuotient(Real a, Real b, out Signed excess) {
     inverse *= 2.0 - asFloat(y) * inverse;
     inverse *= 2.0 - asFloat(y) * inverse;
 #endif
-    // Adding 4 puts an estimate on either side of 1 or 2 in one binade, where its bits count it.
-    const Real FOUR = ONE + 2 * IMPLICIT;
-    Real q = hardwareAdd(hardwareMul(x, asReal(inverse)), FOUR) - FOUR << 2;
+    // The quotient is in [1, 2). Its estimate's bits count it to a few units, even from just outside.
+    Real q = hardwareMul(withField(a, BIAS + doubled), asReal(inverse));
+    q = withTop(q, top(q) - top(ONE - IMPLICIT));
 
-    // The estimate is a few units off, so the remainder fits the low word.
-    excess = Signed((dividend << MANTISSA) - q * divisor);
-    precise float unitsOff = float(int(excess >> MANTISSA - 23)) * roughInverse * (1.0 / 8388608.0);
-    Signed units = Signed(int(floor(unitsOff)));
-    excess -= units * Signed(divisor);
-    bool roundsUp = 2 * excess > Signed(divisor);
-    excess -= roundsUp ? Signed(divisor) : Signed(0);
-    return q + Real(units) + Real(roundsUp) - IMPLICIT + (belowOne ? ONE - IMPLICIT : ONE);
+    // So the remainder fits a Real, where the high parts cancel. Its top word gives the units, or one less.
+    uint dividend = uint(withField(a, 1)) << TOP_MANTISSA + doubled;
+    precise float unitsOff = float(int(dividend - top(q * divisor))) * (roughInverse * (1.0 / (1 << TOP_MANTISSA)));
+    q += Real(Signed(int(floor(unitsOff))));
+    // No quotient lies halfway, and the dividend has no bits below its top word.
+    q += Real(top((2 * q + 1) * divisor) - 2 * dividend >> 31);
+    excess = Signed(withTop(Real(0), dividend) - q * divisor);
+    return withTop(q, top(q) + (BIAS - 1 - doubled << TOP_MANTISSA));
 }
 
 // Unless careful, this is right only for moderate operands and a b that is not 0, and suspects the others.
@@ -34,7 +33,8 @@ Real divide(Real a, Real b) {
     Real quotientSign = (a ^ b) & SIGN;
     Signed excess;
     if (!careful) {
-        Real q = significandQuotient(bounded(a), bounded(b), excess) + (a & INF) - (b & INF);
+        Real q = significandQuotient(bounded(a), bounded(b), excess);
+        q = withTop(q, top(q) + (top(a) & top(INF)) - (top(b) & top(INF)));
         return quotientSign | (isZero(a) ? Real(0) : q);
     }
     if (isNaN(Pair(a, b)) || isZero(Pair(a, b)) || !isFinite(a) && !isFinite(b)) return NAN;

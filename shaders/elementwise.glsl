@@ -40,7 +40,7 @@ T scalar(uint nth, uvec3 point) { return scalarValue(args.scalars[nth], args.fla
 
 bool isNarrow(uint nth) { return FLAG(NARROW_SCALAR << nth); }
 
-uint unitIndex(uint nth) { return (gl_WorkGroupID.x * UNITS + nth) * GROUP + gl_LocalInvocationID.x; }
+uint unitIndex(uint nth) { return (GROUP_ID.x * UNITS + nth) * GROUP + gl_LocalInvocationID.x; }
 
 // Units past the end repeat the last, so that no load hides behind a bounds test.
 uvec3 pointOf(uint nth) {

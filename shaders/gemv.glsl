@@ -1,4 +1,5 @@
 // y = alpha·Σ a·x + beta·y. OPTION conjugates a. A zero scalar's operands count as unread.
+#define GROUP 128u
 #define TWO_INPUTS
 #define UPDATES_RESULT
 #define Term T
@@ -25,15 +26,36 @@ uvec4 fetchedY;
 
 void fetchResult(Address at) { fetchedY = loadY(at, WIDE_Y); }
 
-void update(Address at, T alpha, Sum sum, T beta, uvec4 old) {
-    T y = valueOfY(old);
+T updated(T alpha, Sum sum, T beta, T y) {
     if (isZero(beta)) y = T(0);
     else if (!isOne(beta)) y = mul(beta, y);
-    if (!isZero(alpha)) {
-        T product = mul(alpha, rounded(sum));
-        y = isZero(beta) ? product : add(product, y);
+    if (isZero(alpha)) return y;
+    T product = mul(alpha, rounded(sum));
+    return isZero(beta) ? product : add(product, y);
+}
+
+// Eight separate 16-bit stores cost a batch of small matrices a ninth of its speed.
+#define PACKED_Y (PACKED && ROWS > 1 && FLAG(PACKED_OUTPUT))
+
+void updateRows(Address at, uint rows, T alpha, Acc total, T beta) {
+    T y[ROWS];
+    uvec4 packet;
+    if (PACKED_Y) {
+        packet = PacketIn(at).value;
+        UNROLL(r, ROWS) y[r] = element(packet, r);
+    } else {
+        uvec4 old[ROWS];
+        if (WIDE_Y) UNROLL(r, ROWS) old[r] = loadY(advanced(at, min(r, rows - 1), args.result.step), true);
+        else UNROLL(r, ROWS) old[r] = loadY(advanced(at, min(r, rows - 1), args.result.step), false);
+        UNROLL(r, ROWS) y[r] = valueOfY(old[r]);
     }
-    storeY(at, y);
+    UNROLL(r, ROWS) y[r] = updated(alpha, total.rows[r], beta, y[r]);
+    if (PACKED_Y) {
+        UNROLL(r, ROWS) place(packet, r, alone(y[r]));
+        PacketOut(at).value = packet;
+    } else {
+        UNROLL(r, ROWS) if (r < rows) storeY(advanced(at, r, args.result.step), y[r]);
+    }
 }
 
 void finish(Acc total, Problem problem) {
@@ -43,20 +65,17 @@ void finish(Acc total, Problem problem) {
     Address at = resultAddress(problem);
     careful = true;
 #ifdef COLUMN_SUMS
-    update(at, alpha, total.rows[0], beta, FETCHES_RESULT ? fetchedY : loadY(at, WIDE_Y));
+    storeY(at, updated(alpha, total.rows[0], beta, valueOfY(FETCHES_RESULT ? fetchedY : loadY(at, WIDE_Y))));
 #else
     uint rows = min(ROWS, args.rows - problem.row);
     if (GUARD) {
         ROLLED(r, rows) {
-            update(at, alpha, total.rows[0], beta, loadY(at, WIDE_Y));
+            storeY(at, updated(alpha, total.rows[0], beta, valueOfY(loadY(at, WIDE_Y))));
             rotate(total, total.rows[0]);
             at += uint64_t(args.result.step);
         }
-        return;
+    } else {
+        updateRows(at, rows, alpha, total, beta);
     }
-    uvec4 y[ROWS];
-    if (WIDE_Y) UNROLL(r, ROWS) y[r] = loadY(advanced(at, min(r, rows - 1), args.result.step), true);
-    else UNROLL(r, ROWS) y[r] = loadY(advanced(at, min(r, rows - 1), args.result.step), false);
-    UNROLL(r, ROWS) if (r < rows) update(advanced(at, r, args.result.step), alpha, total.rows[r], beta, y[r]);
 #endif
 }

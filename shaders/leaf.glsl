@@ -41,10 +41,12 @@ layout(push_constant) uniform Arguments {
 } args;
 
 uint shape(int byte) { return bitfieldExtract(args.shape, 8 * byte, 8); }
-#define LOG_LANES shape(0)
-#define LOG_LEAVES shape(1)
-#define LOG_ABREAST shape(2)
+#define LOG_LANES (SOLO ? 0 : shape(0))
+#define LOG_LEAVES (SOLO ? 0 : shape(1))
+#define LOG_ABREAST (SOLO ? 0 : shape(2))
 #define TILES shape(3)
+#define FOLDS (!SOLO && FLAG(FOLD))
+#define FINISHES (SOLO || FLAG(FINAL))
 // The elements from one of a leaf's items to the next.
 #define ITEM_STEP (PER_ITEM << LOG_LANES)
 
@@ -83,7 +85,7 @@ Problem problemAt(uint index) {
 
 #ifdef COLUMN_SUMS
 // With short columns, waiting for the old result after the sum would take as long as the sum.
-#define FETCHES_RESULT (FLAG(FINAL) && !FLAG(FOLD) && FLAG(TABLES) == FLAG(OUTPUT_TABLE))
+#define FETCHES_RESULT (FINISHES && !FOLDS && FLAG(TABLES) == FLAG(OUTPUT_TABLE))
 void fetchResult(Address at);
 #else
 #define FETCHES_RESULT false

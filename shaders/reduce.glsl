@@ -14,9 +14,7 @@ void finish(Acc total, Problem problem);
 #endif
 MEMORY(Partial, Acc, ACC_ALIGNMENT);
 
-const uint FOLD_PARTIALS = 4;
-
-shared Acc handedOver[GROUP];
+shared Acc handedOver[SOLO ? 1 : GROUP];
 
 // A driver may run narrower subgroups than it reports. The whole tree then goes through shared memory.
 #define FULL_SUBGROUPS (gl_NumSubgroups * gl_SubgroupSize == GROUP)
@@ -35,15 +33,22 @@ Acc partial(Address base, uint index) {
     return index < args.count ? loaded : empty();
 }
 
+Acc foldedPair(Address base, uint pair) { return merged(partial(base, 2 * pair), partial(base, 2 * pair + 1)); }
+
+// A leaf is a pair for row sums, which have no registers for more, and otherwise one tile or two: always a binary tree.
 Acc foldedLeaf(uint problem, uint leaf) {
     Address base = strided(args.x.start, problem);
-    uint first = leaf * FOLD_PARTIALS;
-    Acc left = empty(), right = empty();
-    ROLLED(pair, FOLD_PARTIALS / 2) {
-        left = right;
-        right = merged(partial(base, first + 2 * pair), partial(base, first + 2 * pair + 1));
+    if (ROWS > 1) return foldedPair(base, leaf);
+    Acc total = empty();
+    ROLLED(tile, TILES) {
+        Acc left = empty(), right = empty();
+        ROLLED(pair, 2) {
+            left = right;
+            right = foldedPair(base, 2 * (leaf * TILES + tile) + pair);
+        }
+        total = merged(total, merged(left, right));
     }
-    return merged(left, right);
+    return total;
 }
 
 // Merges the leaves of each problem, neighbours first. The invocation with the first leaf gets the total.
@@ -72,19 +77,19 @@ Acc mergedLeaves(Acc total, uint invocation) {
 }
 
 void main() {
-    uint invocation = FULL_SUBGROUPS ? gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID : gl_LocalInvocationIndex;
-    uvec2 group = FLAG(SWAPPED_GRID) ? gl_WorkGroupID.yx : gl_WorkGroupID.xy;
+    uint invocation = !SOLO && FULL_SUBGROUPS ? gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID : gl_LocalInvocationIndex;
+    uvec2 group = FLAG(SWAPPED_GRID) ? GROUP_ID.yx : GROUP_ID;
     uint inner = invocation & (1 << LOG_ABREAST) - 1, outer = invocation >> LOG_ABREAST + LOG_LEAVES;
     uint leafInGroup = invocation >> LOG_ABREAST & (1 << LOG_LEAVES) - 1;
-    uint leaf = (group.x << LOG_LEAVES) + leafInGroup;
+    uint leaf = SOLO ? 0 : (group.x << LOG_LEAVES) + leafInGroup;
     uint problem = group.y * (GROUP >> LOG_LEAVES) + (outer << LOG_ABREAST) + inner;
 
     Acc total = empty();
-    if (problem < args.problems) total = FLAG(FOLD) ? foldedLeaf(problem, leaf) : reducedLeaf(leafAt(problemAt(problem), leaf));
-    total = mergedLeaves(total, invocation);
+    if (problem < args.problems) total = FOLDS ? foldedLeaf(problem, leaf) : reducedLeaf(leafAt(problemAt(problem), leaf));
+    if (!SOLO) total = mergedLeaves(total, invocation);
 
     if (problem >= args.problems || leafInGroup != 0) return;
-    if (FLAG(FINAL)) {
+    if (FINISHES) {
         finish(total, problemAt(problem));
     } else {
         PartialOut(advanced(strided(args.result.start, problem), group.x, args.result.step)).value = total;

@@ -36,8 +36,6 @@ func wantedInFlight(v launch.Variant) int {
 	switch {
 	case slices.Contains(reductions, v.Shader):
 		return 4
-	case v.Flat:
-		return 1 // it has one packet of each operand
 	case v.Packed:
 		return 2
 	default:

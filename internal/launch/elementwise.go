@@ -8,10 +8,6 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-// elementwiseGroup is the workgroup size of shaders/elementwise.glsl. A workgroup holds its place
-// until its last store is done, and on an H200 groups of 256 were up to 5% slower.
-const elementwiseGroup = 128
-
 // Elementwise applies a shader at every point of a block of rows, columns and batches.
 type Elementwise struct {
 	Shader *spirv.Shader
@@ -47,6 +43,7 @@ func (*Elementwise) Workspace(*Launcher) int { return 0 }
 func (e *Elementwise) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	job := *e
 	job.arrange()
+	job.Flags |= l.direction(job.bytes())
 	first := len(commands)
 	variant := Variant{Shader: job.Shader, Type: job.Type.String(), Guard: l.Guards(job.Type)}
 
@@ -72,7 +69,14 @@ func (e *Elementwise) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk
 			return nil, err
 		}
 	}
-	return together(commands, first), nil
+	return job.Flags.pieces(commands, first), nil
+}
+
+func (e *Elementwise) bytes() (total int) {
+	for i := range e.Operands {
+		total += e.Operands[i].bytes(e.Dims, e.Type)
+	}
+	return total
 }
 
 // arrange puts the dimension that is closest in memory first, and joins
@@ -161,7 +165,7 @@ func (e *Elementwise) appendRows(l *Launcher, commands []vk.Command, variant Var
 	if err != nil {
 		return nil, err
 	}
-	perGroup := elementwiseGroup * variant.units()
+	perGroup := smallGroup * variant.units()
 	unitCost, longest := 0, [3]int{math.MaxInt, math.MaxInt, math.MaxInt}
 	for i := range e.Operands {
 		o := &e.Operands[i]

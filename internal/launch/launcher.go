@@ -12,6 +12,10 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
+// smallGroup is the workgroup size of shaders/elementwise.glsl and gemv.glsl. A workgroup holds
+// its place until its last store is done, and on an H200 groups of 256 were up to 10% slower.
+const smallGroup = 128
+
 // Job is the device work of one call. Its addresses and extents have been checked.
 type Job interface {
 	// Workspace is the bytes of scratch memory that the job needs. It does not depend on addresses.
@@ -40,6 +44,8 @@ type Launcher struct {
 	// zeros is never written. Unused operands point at it, since some drivers
 	// execute loads in branches that are not taken.
 	zeros vk.Region
+	// backwards is the direction of the last large job.
+	backwards bool
 }
 
 // New prepares a device for launching.

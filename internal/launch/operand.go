@@ -26,6 +26,8 @@ const (
 	flagDeviceBeta
 	flagNarrowAlpha
 	flagNarrowBeta
+	flagBackwards
+	flagPackedOutput
 
 	// Option is the one switch whose meaning each shader sets, such as conjugation.
 	Option

@@ -242,7 +242,7 @@ func TestEveryPlanFollowsTheModel(t *testing.T) {
 	}
 }
 
-func TestSplitAndThreePassPlansFollowTheModel(t *testing.T) {
+func TestSplitPlansFollowTheModel(t *testing.T) {
 	h := open(t, core.PrivateDevice{MaxSubmission: 1 << 20})
 	for _, r := range reductions() {
 		if r.element() != dtype.C128 {
@@ -251,12 +251,29 @@ func TestSplitAndThreePassPlansFollowTheModel(t *testing.T) {
 		t.Run(r.String(), func(t *testing.T) {
 			r.requireModelled(t, 300, 1000, r.layouts(300, 1000), h)
 			r.requireModelled(t, 100_000, 2, r.layouts(100_000, 2), h)
-			// Interleaved vectors leave a workgroup few leaves of each, so these have over 1024 partial results.
-			const n, count = 140_000, 17
-			if r.routine != core.Gemv && !testing.Short() {
-				r.requireModelled(t, n, count, []layout{{0, count, 1, false}}, h)
-			}
 		})
+	}
+}
+
+// Interleaved vectors leave a workgroup few leaves of each, and so have many partial results.
+func TestLongFoldsFollowTheModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the vectors are long")
+	}
+	h := open(t, core.PrivateDevice{MaxSubmission: 1 << 20})
+	for _, r := range reductions() {
+		for name, c := range map[string]struct {
+			applies  bool
+			n, count int
+		}{
+			"one fold of two tiles": {r.routine != core.Gemv && r.element() == dtype.C128, 140_000, 17},
+			"two folds":             {r.routine == core.Dot && r.element() == dtype.C128, 270_000, 17},
+			"two folds of pairs":    {r.trans == core.NoTrans && r.element() == dtype.F64, 140_000, 18},
+		} {
+			if c.applies {
+				t.Run(r.String()+"/"+name, func(t *testing.T) { r.requireModelled(t, c.n, c.count, []layout{{0, c.count, 1, false}}, h) })
+			}
+		}
 	}
 }
 

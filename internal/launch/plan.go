@@ -9,9 +9,6 @@ import (
 // maxScratch is the workspace above which a batch is worked through in slabs.
 const maxScratch = 32 << 20
 
-// foldPartials is how many partial results one invocation merges, as in shaders/reduce.glsl.
-const foldPartials = 4
-
 // reductionPlan lays a reduction out over workgroups. A problem is what one
 // tree reduces: a vector, a column, or for gemv N a packet of rows.
 type reductionPlan struct {
@@ -31,13 +28,13 @@ type pass struct {
 	length   int
 	perLeaf  int
 	itemCost int
-	// A workgroup merges leaves leaves of each of its problems, and a problem takes groups workgroups.
-	leaves, groups int
+	// A workgroup of groupSize merges leaves leaves of each of its problems, and a problem takes groups workgroups.
+	groupSize, leaves, groups int
 	// abreast neighbouring invocations work on neighbouring problems, for data that lies that way.
 	abreast int
 }
 
-func (p *pass) problemsPerGroup() int { return vk.GroupSize / p.leaves }
+func (p *pass) problemsPerGroup() int { return p.groupSize / p.leaves }
 
 func (p *pass) spread(maxLeaves int) {
 	total := max(ceilDiv(p.length, p.lanes*p.perLeaf), 1) * p.lanes
@@ -45,9 +42,16 @@ func (p *pass) spread(maxLeaves int) {
 	p.groups = ceilDiv(total, p.leaves)
 }
 
-func foldPass(partials, partialBytes int) pass {
-	p := pass{order: order{lanes: 1}, fold: true, length: partials, perLeaf: foldPartials, itemCost: partialBytes, abreast: 1}
-	p.spread(vk.GroupSize)
+// foldPass gives an invocation a tile of partial results, or two where that may save a dispatch. Rows take a pair.
+func (plan *reductionPlan) foldPass(partials int) pass {
+	p := pass{order: order{lanes: 1, tiles: 1}, fold: true, length: partials, itemCost: plan.partialBytes, groupSize: plan.first.groupSize, abreast: 1}
+	if partials > p.groupSize*tilePackets {
+		p.tiles = 2
+	}
+	if p.perLeaf = p.tiles * tilePackets; plan.rowsPerProblem > 1 {
+		p.perLeaf = 2
+	}
+	p.spread(p.groupSize)
 	return p
 }
 
@@ -61,7 +65,7 @@ func (r *Reduction) plan(l *Launcher) reductionPlan {
 	if r.Shader == spirv.GemvN {
 		plan.rowsPerProblem = packetBytes / r.Type.Size()
 	}
-	for p := plan.first; p.groups > 1; p = foldPass(p.groups, plan.partialBytes) {
+	for p := plan.first; p.groups > 1; p = plan.foldPass(p.groups) {
 		plan.scratch += p.groups * plan.partialBytes
 	}
 
@@ -83,8 +87,11 @@ func (r *Reduction) firstPass() pass {
 	size := r.Type.Size()
 	perPacket := packetBytes / size
 	packets := ceilDiv(r.Dims[0], perPacket)
-	p := pass{length: r.Dims[0], itemCost: traffic(size, r.X.Steps[0]), abreast: 1}
-	maxLeaves := vk.GroupSize
+	p := pass{length: r.Dims[0], itemCost: traffic(size, r.X.Steps[0]), groupSize: vk.GroupSize, abreast: 1}
+	if isGemv(r.Shader) {
+		p.groupSize = smallGroup
+	}
+	maxLeaves := p.groupSize
 	switch r.Shader {
 	case spirv.GemvN:
 		p.order, p.itemCost = rowOrder(r.Dims[0]), packetBytes
@@ -93,7 +100,7 @@ func (r *Reduction) firstPass() pass {
 	case spirv.GemvT:
 		p.order = columnOrder(packets)
 		// Columns that share a workgroup share their loads of x.
-		maxLeaves /= min(powerOfTwo(r.Dims[1]), 8)
+		maxLeaves /= min(powerOfTwo(r.Dims[1]), 4)
 	default:
 		p.order = vectorOrder(packets, 1)
 		if r.Shader == spirv.Dot {

@@ -55,17 +55,22 @@ func (r *Reduction) Append(l *Launcher, commands []vk.Command, workspace uint64)
 		// NVIDIA keeps subnormals in arithmetic, unpromised, and flushes them in a conversion.
 		variant.Type, variant.Guard = variant.Type+"wide", variant.Guard || !l.device.Info().Modes32.KeepsSubnormals
 	}
+	plan := r.plan(l)
+	if plan.first.leaves == 1 && plan.first.groups == 1 {
+		variant = variant.alone()
+	}
 	pipeline, err := l.pipeline(variant)
 	if err != nil {
 		return nil, err
 	}
-	plan := r.plan(l)
+	flags := r.Flags | l.direction(r.X.bytes(r.Dims, r.Type)+r.Y.bytes(r.Dims, r.Type)) |
+		flagPackedOutput.If(r.Out.Steps[1] == r.Type.Size() && r.Out.alignedAlong(1))
 	workspace += -workspace % packetBytes
 	first := len(commands)
 	problems := [3]int{1, ceilDiv(r.Dims[1], plan.rowsPerProblem), r.Dims[2]}
 	for origin, size := range Boxes(problems, problems, plan.slab) {
 		origin[1] *= plan.rowsPerProblem
-		s := slab{Reduction: r, plan: &plan, launcher: l, pipeline: pipeline, origin: origin, batch: size[2], perBatch: size[1]}
+		s := slab{Reduction: r, plan: &plan, launcher: l, pipeline: pipeline, flags: flags, origin: origin, batch: size[2], perBatch: size[1]}
 		commands = s.append(commands, workspace)
 	}
 	if plan.scratch == 0 {
@@ -93,6 +98,7 @@ type slab struct {
 	plan     *reductionPlan
 	launcher *Launcher
 	pipeline vk.Pipeline
+	flags    Flags
 	origin   [3]int
 	// There are perBatch problems in each of batch batches.
 	perBatch, batch int
@@ -100,13 +106,17 @@ type slab struct {
 
 func (s *slab) append(commands []vk.Command, workspace uint64) []vk.Command {
 	x, y := s.X.at(s.origin), s.Y.at(s.origin)
-	for p := s.plan.first; ; p = foldPass(p.groups, s.plan.partialBytes) {
+	for p := s.plan.first; ; p = s.plan.foldPass(p.groups) {
 		if p.groups == 1 {
 			return s.appendPass(commands, &p, x, y, s.Out.at(s.origin))
 		}
 		// Partial results lie problem by problem, as if each problem were a batch.
 		pitch := p.groups * s.plan.partialBytes
 		partials := Operand{Base: workspace, Steps: [3]int{s.plan.partialBytes, 0, pitch}}
+		if p.abreast > 1 {
+			// Problems that are read side by side are written so too.
+			partials.Steps[0], partials.Steps[2] = s.perBatch*s.batch*s.plan.partialBytes, s.plan.partialBytes
+		}
 		commands = s.appendPass(commands, &p, x, y, partials)
 		x, workspace = partials, workspace+uint64(pitch*s.perBatch*s.batch)
 	}
@@ -120,7 +130,7 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		rows:      uint32(min(s.perBatch*s.plan.rowsPerProblem, s.Dims[1]-s.origin[1])),
 		rowsMagic: magic(s.perBatch),
 		shape:     [4]uint8{uint8(log2(p.lanes)), uint8(log2(p.leaves)), uint8(log2(p.abreast)), uint8(p.tiles)},
-		flags: s.Flags | scalarFlags(&s.Scalars) | bit(x.Table, flagTables) | bit(out.Table, flagOutputTable) |
+		flags: s.flags | scalarFlags(&s.Scalars) | bit(x.Table, flagTables) | bit(out.Table, flagOutputTable) |
 			bit(p.fold, flagFold) | bit(p.groups == 1, flagFinal) | bit(p.abreast > 1, flagSwappedGrid),
 	}
 	for i := range s.Scalars {
@@ -158,5 +168,5 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		}
 		commands = append(commands, dispatch(s.pipeline, &a, gridX, gridY, problems*s.plan.cost(length, p.itemCost)))
 	}
-	return together(commands, first)
+	return s.flags.pieces(commands, first)
 }
