@@ -16,6 +16,7 @@ import (
 
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/launch"
 	"github.com/vkblas/vkblas/internal/sweep"
 )
 
@@ -41,12 +42,13 @@ func (a *app) sweepCommand() *cobra.Command {
 	flags.StringVar(&f.Peer, "peer", "", "also time the same work in this `library`: cublas")
 	flags.IntVar(&f.Size, "bytes", 0, "bytes in a large operand (default: 1 GiB, or 4 MiB on a CPU; less if that does not fit)")
 	flags.DurationVar(&f.Sample, "sample", 6*time.Millisecond, "length of each timed run of calls")
+	flags.BoolVar(&f.Guard, "guard", false, "run the kernels for devices that flush subnormals, even where they are not needed")
 	flags.StringVar(&f.chart.path, "svg", "", "draw bandwidth against size in this `file`")
 	flags.StringVar(&f.markdownFile.path, "markdown", "", "write compact tables to this `file`, or with - to standard output")
 	flags.StringVar(&f.from, "from", "", "time nothing, and read the report from this JSON `file`")
 	flags.StringVar(&f.firstResult, "first-result", "", "be the process whose start is timed, with this library")
 	flags.Lookup("first-result").Hidden = true
-	for _, timing := range []string{"set", "function", "precision", "peer", "bytes", "sample"} {
+	for _, timing := range []string{"set", "function", "precision", "peer", "bytes", "sample", "guard"} {
 		cmd.MarkFlagsMutuallyExclusive("from", timing)
 	}
 	return cmd
@@ -90,6 +92,9 @@ func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Repo
 	}
 	f.FirstResult = func(ctx context.Context, library string) *exec.Cmd {
 		return exec.CommandContext(ctx, self, "sweep", "--first-result="+library, "--device="+a.config.Device)
+	}
+	if f.Guard {
+		a.config.Private = &core.PrivateDevice{Options: launch.Options{ForceGuard: true}}
 	}
 	err = a.withHandle(cmd, func(h *core.Handle) (err error) {
 		report, err = sweep.Run(cmd.Context(), h, f.Options)

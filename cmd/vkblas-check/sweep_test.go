@@ -39,6 +39,15 @@ func TestSweepThenDrawFromItsReport(t *testing.T) {
 	assert.Equal(t, exitWrong, code)
 }
 
+func TestSweepCanForceTheGuard(t *testing.T) {
+	var a app
+	var out bytes.Buffer
+	args := []string{"sweep", "--guard", "--bytes=65536", "--sample=1us", "--set=zeros", "-f", "axpy", "-r", "f32"}
+	require.Equal(t, exitPassed, run(t.Context(), &a, args, &out, &out), out.String())
+	assert.Contains(t, out.String(), "guard is forced on")
+	assert.True(t, a.config.Private.ForceGuard)
+}
+
 func TestSweepThatCannotRunLeavesFilesAlone(t *testing.T) {
 	kept := filepath.Join(t.TempDir(), "kept")
 	require.NoError(t, os.WriteFile(kept, []byte("kept"), 0o600))

@@ -13,6 +13,7 @@ const cacheBytes = 48 << 20
 
 // direction runs large jobs forwards and backwards in turn. Each then starts
 // where the last one ended, on memory that is still in the device's cache.
+// The slabs of a long batch keep their order.
 func (l *Launcher) direction(bytes int) Flags {
 	if bytes <= min(cacheBytes, l.maxCost) {
 		return 0

@@ -22,12 +22,14 @@ type reduction struct {
 	routine *core.Routine
 	types   *core.Signature
 	trans   core.Operation
+	// binades is how widely the sizes of its data vary.
+	binades int
 }
 
 func reductions() (all []reduction) {
 	add := func(r *core.Routine, list []core.Signature, trans core.Operation) {
 		for i := range list {
-			all = append(all, reduction{r, &list[i], trans})
+			all = append(all, reduction{r, &list[i], trans, 6})
 		}
 	}
 	add(core.Dot, core.Dot.Ex, 0)
@@ -108,7 +110,7 @@ func (r reduction) data(n, count int) (xs [][]complex128, y []complex128) {
 	vector := func(exponent int, partnerSign complex128) []complex128 {
 		v := make([]complex128, n)
 		for k, i := range partners {
-			size := complex(math.Ldexp(1, exponent+random.IntN(6)), 0)
+			size := complex(math.Ldexp(1, exponent+random.IntN(r.binades)), 0)
 			v[i] = r.element().Round(complex(random.Float64()-0.5, random.Float64()-0.5) * size)
 			if k%2 == 1 {
 				v[i] = partnerSign * v[partners[k-1]]
@@ -131,17 +133,18 @@ func (r reduction) data(n, count int) (xs [][]complex128, y []complex128) {
 type layout struct {
 	offset, inc, stride int
 	table               bool
+	resultOffset        int
 }
 
 func (r reduction) layouts(n, count int) []layout {
 	aligned := func(length int) int { return ceilDiv(length, 8) * 8 }
 	switch r.trans {
 	case core.NoTrans:
-		return []layout{{0, aligned(count), 1, false}, {1, count + 1, 1, false}, {0, aligned(count), 1, true}}
+		return []layout{{0, aligned(count), 1, false, 0}, {1, count + 1, 1, false, 0}, {0, aligned(count), 1, true, 1}, {0, aligned(count), 1, false, 1}}
 	case core.Trans:
-		return []layout{{0, 1, aligned(n), false}, {1, 1, n + 1, false}, {0, 1, aligned(n), true}}
+		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 1}, {0, 1, aligned(n), true, 0}}
 	default:
-		return []layout{{0, 1, aligned(n), false}, {1, 1, n + 1, false}, {0, 1, aligned(n), true}, {0, 2, 2 * n, false}, {0, count, 1, false}}
+		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 1}, {0, 1, aligned(n), true, 0}, {0, 2, 2 * n, false, 0}, {0, count, 1, false, 0}}
 	}
 }
 
@@ -161,7 +164,7 @@ func (r reduction) run(t *testing.T, h *core.Handle, l layout, xs [][]complex128
 		return span.Slice(l.offset, len(memory)/of.Size(), of.Size())
 	}
 	results, size := make([]complex128, len(xs)), r.result().Size()
-	out := upload(r.result(), layout{inc: 1}, results)
+	out := upload(r.result(), layout{offset: l.resultOffset, inc: 1}, results)
 
 	c := r.routine.NewCall(r.types, map[bool]core.Form{false: core.StridedBatched, true: core.Batched}[l.table])
 	c.N, c.Batch, c.Trans, c.Scalars[0].Value = len(y), len(xs), r.trans, 1
@@ -262,6 +265,10 @@ func TestLongFoldsFollowTheModel(t *testing.T) {
 	}
 	h := open(t, core.PrivateDevice{MaxSubmission: 1 << 20})
 	for _, r := range reductions() {
+		if r.routine != core.Nrm2 {
+			// Compensation hides the shape of the tree, until the errors' own sums are inexact.
+			r.binades = 100
+		}
 		for name, c := range map[string]struct {
 			applies  bool
 			n, count int
@@ -271,7 +278,7 @@ func TestLongFoldsFollowTheModel(t *testing.T) {
 			"two folds of pairs":    {r.trans == core.NoTrans && r.element() == dtype.F64, 140_000, 18},
 		} {
 			if c.applies {
-				t.Run(r.String()+"/"+name, func(t *testing.T) { r.requireModelled(t, c.n, c.count, []layout{{0, c.count, 1, false}}, h) })
+				t.Run(r.String()+"/"+name, func(t *testing.T) { r.requireModelled(t, c.n, c.count, []layout{{inc: c.count, stride: 1}}, h) })
 			}
 		}
 	}

@@ -63,8 +63,7 @@ func (r *Reduction) Append(l *Launcher, commands []vk.Command, workspace uint64)
 	if err != nil {
 		return nil, err
 	}
-	flags := r.Flags | l.direction(r.X.bytes(r.Dims, r.Type)+r.Y.bytes(r.Dims, r.Type)) |
-		flagPackedOutput.If(r.Out.Steps[1] == r.Type.Size() && r.Out.alignedAlong(1))
+	flags := r.Flags | l.direction(r.X.bytes(r.Dims, r.Type)+r.Y.bytes(r.Dims, r.Type)) | flagPackedOutput.If(r.packsOutput())
 	workspace += -workspace % packetBytes
 	first := len(commands)
 	problems := [3]int{1, ceilDiv(r.Dims[1], plan.rowsPerProblem), r.Dims[2]}
@@ -90,6 +89,11 @@ func (r *Reduction) packable() bool {
 	}
 	readsY := r.Shader == spirv.Dot || r.Shader == spirv.GemvT
 	return r.Dims[along]*size%packetBytes == 0 && packed(&r.X) && (!readsY || packed(&r.Y))
+}
+
+// packsOutput reports whether gemv can store the results of a packet of rows at once.
+func (r *Reduction) packsOutput() bool {
+	return r.Out.Steps[1] == r.Type.Size() && r.Out.alignedAlong(1)
 }
 
 // slab is the problems that share one round of passes, and so the workspace.

@@ -19,6 +19,7 @@ type Report struct {
 	Kind         vk.Kind `json:"kind"`
 	Driver       string  `json:"driver"`
 	Peer         string  `json:"peer,omitempty"`
+	Guard        bool    `json:"guard,omitempty"`
 	OperandBytes int     `json:"operand_bytes"`
 	RoofGBPS     float64 `json:"roof_gbps"`
 	Rows         []*Row  `json:"rows"`

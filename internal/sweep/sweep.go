@@ -34,6 +34,8 @@ type Options struct {
 	Sample time.Duration
 	// Peer is empty, or "cublas".
 	Peer string
+	// Guard notes in the report that the handle was opened with the subnormal guard forced on.
+	Guard bool
 	// FirstResult returns a command that runs [FirstResult] for a library.
 	FirstResult func(ctx context.Context, library string) *exec.Cmd
 	// Progress is told of each row when it is ready.
@@ -103,7 +105,7 @@ func Run(ctx context.Context, h *core.Handle, options Options) (*Report, error) 
 	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.set != Sets[0] && !options.selects(t) })
 
 	r := &runner{Options: &options, peerTimes: map[trial]timing{}, report: &Report{
-		Device: device.Name, Kind: device.Kind, Driver: device.Driver, OperandBytes: size,
+		Device: device.Name, Kind: device.Kind, Driver: device.Driver, OperandBytes: size, Guard: options.Guard,
 	}}
 	defer r.close()
 	if err := r.open(h, slots); err != nil {

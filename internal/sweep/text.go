@@ -20,6 +20,9 @@ func (r *Report) heading() string {
 	if r.Peer != "" {
 		heading += " Peer: " + r.Peer + "."
 	}
+	if r.Guard {
+		heading += " The subnormal guard is forced on."
+	}
 	if r.Kind == vk.CPU || r.OperandBytes != FullSize {
 		heading += " The targets are set for a GPU and operands of 1 GiB."
 	}
