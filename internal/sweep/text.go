@@ -121,6 +121,8 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 // label names the line of a table that a row falls in. Both batch forms share a line, and so does a ladder.
 func (row *Row) label() string {
 	switch {
+	case row.Batch > 1 && row.Set == "rotations":
+		return row.name() + ", batched"
 	case row.Batch > 1:
 		return row.name() + ", batches of " + row.shape()
 	case row.Set == "awkward" && !strings.Contains(row.Variant, string(shifted)):
