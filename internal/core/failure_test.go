@@ -131,8 +131,6 @@ func failEachCall(t *testing.T, calls string, result vk.Result, failed func(*tes
 	runSession(t, clean, func(err error) bool { return assert.NoError(t, err) })
 	// How often a wait looks at the timeline varies from run to run.
 	looks := regexp.MustCompile("^vk(Wait|Get)Semaphore")
-	// The command buffer that is begun after the last submission is never used.
-	begins := regexp.MustCompile("CommandBuffers$|^vkBegin")
 	for call, count := range clean.reached() {
 		if looks.MatchString(call) {
 			count = min(count, 3)
@@ -146,8 +144,9 @@ func failEachCall(t *testing.T, calls string, result vk.Result, failed func(*tes
 					assert.ErrorContains(t, err, call+": "+result.String())
 					return failed(t, d, err)
 				})
-				unneeded := failures() == 0 && looks.MatchString(call) || failures() <= 1 && begins.MatchString(call)
-				assert.True(t, reported || unneeded, "the failure was not reported")
+				// The command buffer that is begun after the last submission is never used.
+				unused := call == "vkBeginCommandBuffer" && spared == count-1
+				assert.True(t, reported || unused || failures() == 0 && looks.MatchString(call), "the failure was not reported")
 			})
 		}
 	}

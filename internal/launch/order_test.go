@@ -140,11 +140,11 @@ func (r reduction) layouts(n, count int) []layout {
 	aligned := func(length int) int { return ceilDiv(length, 8) * 8 }
 	switch r.trans {
 	case core.NoTrans:
-		return []layout{{0, aligned(count), 1, false, 0}, {1, count + 1, 1, false, 0}, {0, aligned(count), 1, true, 1}, {0, aligned(count), 1, false, 1}}
+		return []layout{{0, aligned(count), 1, false, 0}, {1, count + 1, 1, false, 0}, {0, aligned(count), 1, true, 0}, {0, aligned(count), 1, true, 1}, {0, aligned(count), 1, false, 1}}
 	case core.Trans:
-		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 1}, {0, 1, aligned(n), true, 0}}
+		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 0}, {0, 1, aligned(n), true, 0}}
 	default:
-		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 1}, {0, 1, aligned(n), true, 0}, {0, 2, 2 * n, false, 0}, {0, count, 1, false, 0}}
+		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 0}, {0, 1, aligned(n), true, 0}, {0, 2, 2 * n, false, 0}, {0, count, 1, false, 0}}
 	}
 }
 
@@ -274,7 +274,7 @@ func TestLongFoldsFollowTheModel(t *testing.T) {
 			n, count int
 		}{
 			"one fold of two tiles": {r.routine != core.Gemv && r.element() == dtype.C128, 140_000, 17},
-			"two folds":             {r.routine == core.Dot && r.element() == dtype.C128, 270_000, 17},
+			"two folds":             {r.routine != core.Gemv && r.element() == dtype.C128, 270_000, 17},
 			"two folds of pairs":    {r.trans == core.NoTrans && r.element() == dtype.F64, 140_000, 18},
 		} {
 			if c.applies {
