@@ -13,7 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/vkblas/vkblas/internal/capi"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 )
 
 var library = capi.Library{Environ: environ}
@@ -40,7 +40,7 @@ func goCall(entry C.int, args *C.intptr_t, count C.int, message **C.char) C.int 
 func goDrain() { reportAtExit(library.Drain()) }
 
 //export goNoteExit
-func goNoteExit() { launch.NoteExit() }
+func goNoteExit() { kernel.NoteExit() }
 
 //export goLeave
 func goLeave() { library.Leave() }

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/testenv"
 	"github.com/vkblas/vkblas/spirv"
 )
@@ -51,7 +51,7 @@ func miswired(right, wrong *spirv.Shader) *app {
 		}
 		return module
 	}
-	return &app{config: core.Config{Private: &core.PrivateDevice{Options: launch.Options{ReplaceModule: replace}}}}
+	return &app{config: core.Config{Private: &core.PrivateDevice{Options: kernel.Options{ReplaceModule: replace}}}}
 }
 
 func TestCheckPassesAndReports(t *testing.T) {

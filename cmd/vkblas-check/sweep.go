@@ -16,7 +16,7 @@ import (
 
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/sweep"
 )
 
@@ -94,7 +94,7 @@ func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Repo
 		return exec.CommandContext(ctx, self, "sweep", "--first-result="+library, "--device="+a.config.Device)
 	}
 	if f.Guard {
-		a.config.Private = &core.PrivateDevice{Options: launch.Options{ForceGuard: true}}
+		a.config.Private = &core.PrivateDevice{Options: kernel.Options{ForceGuard: true}}
 	}
 	err = a.withHandle(cmd, func(h *core.Handle) (err error) {
 		report, err = sweep.Run(cmd.Context(), h, f.Options)

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -171,9 +171,9 @@ func (a *allocation) free() (first bool) {
 	return true
 }
 
-func clearJob(s Span) launch.Job {
+func clearJob(s Span) kernel.Job {
 	region := s.region()
-	return plainJob(func(l *launch.Launcher, commands []vk.Command) ([]vk.Command, error) {
+	return plainJob(func(l *kernel.Launcher, commands []vk.Command) ([]vk.Command, error) {
 		return l.Clear(commands, region), nil
 	})
 }
@@ -215,14 +215,14 @@ func (h *Handle) copy(dst, src Span) error {
 		return because(ErrOverlap, "dst and src")
 	}
 	dstRegion, srcRegion := dst.region(), src.region()
-	job := plainJob(func(l *launch.Launcher, commands []vk.Command) ([]vk.Command, error) {
+	job := plainJob(func(l *kernel.Launcher, commands []vk.Command) ([]vk.Command, error) {
 		return l.CopyOnDevice(commands, dstRegion, srcRegion)
 	})
 	return h.perform(task{job, []use{to, from}})
 }
 
-func copyJob(dst, src launch.Runs, width, count int) launch.Job {
-	return plainJob(func(l *launch.Launcher, commands []vk.Command) ([]vk.Command, error) {
+func copyJob(dst, src kernel.Runs, width, count int) kernel.Job {
+	return plainJob(func(l *kernel.Launcher, commands []vk.Command) ([]vk.Command, error) {
 		return l.CopyRuns(commands, dst, src, width, count)
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -27,7 +27,7 @@ type Config struct {
 
 // PrivateDevice holds what tests and vkblas-check vary about a device.
 type PrivateDevice struct {
-	launch.Options
+	kernel.Options
 	Intercept vk.Interceptor
 	// MaxSubmission bounds the cost of one submission, and so makes small calls split.
 	MaxSubmission              int

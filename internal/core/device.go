@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -17,7 +17,7 @@ type device struct {
 
 	// mu makes one step of checking that memory is alive and queuing work on it, and guards all below.
 	mu       sync.Mutex
-	launcher *launch.Launcher
+	launcher *kernel.Launcher
 	// scratch is the managed workspace. The stream is in order, so one serves all handles.
 	scratch  vk.Region
 	commands []vk.Command
@@ -25,7 +25,7 @@ type device struct {
 
 // task is a job with the memory that it uses.
 type task struct {
-	job  launch.Job
+	job  kernel.Job
 	uses []use
 }
 
@@ -59,11 +59,11 @@ func (d *device) checkAlive(uses []use) error {
 }
 
 // plainJob is a job that needs no workspace.
-type plainJob func(l *launch.Launcher, commands []vk.Command) ([]vk.Command, error)
+type plainJob func(l *kernel.Launcher, commands []vk.Command) ([]vk.Command, error)
 
-func (plainJob) Workspace(*launch.Launcher) int { return 0 }
+func (plainJob) Workspace(*kernel.Launcher) int { return 0 }
 
-func (j plainJob) Append(l *launch.Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
+func (j plainJob) Append(l *kernel.Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	return j(l, commands)
 }
 

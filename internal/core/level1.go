@@ -1,7 +1,7 @@
 package core
 
 import (
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -48,19 +48,19 @@ var (
 )
 
 // elementwise is the job of a routine whose operands are the shader's, and whose output is operand lead.
-func elementwise(shader *spirv.Shader, lead int) func(*placement) launch.Job {
-	return func(p *placement) launch.Job { return p.elementwise(shader, lead) }
+func elementwise(shader *spirv.Shader, lead int) func(*placement) kernel.Job {
+	return func(p *placement) kernel.Job { return p.elementwise(shader, lead) }
 }
 
-func (p *placement) elementwise(shader *spirv.Shader, lead int) *launch.Elementwise {
-	p.room.elementwise = launch.Elementwise{
+func (p *placement) elementwise(shader *spirv.Shader, lead int) *kernel.Elementwise {
+	p.room.elementwise = kernel.Elementwise{
 		Shader: shader, Type: p.kernelType(), Dims: p.Dims(),
-		Operands: [3]launch.Operand(p.operands[:3]), Lead: lead, Scalars: p.scalars,
+		Operands: [3]kernel.Operand(p.operands[:3]), Lead: lead, Scalars: p.scalars,
 	}
 	return &p.room.elementwise
 }
 
-func axpbyJob(p *placement) launch.Job {
+func axpbyJob(p *placement) kernel.Job {
 	job := p.elementwise(spirv.Axpby, 1)
 	if p.Access(0) == 0 {
 		// x may be null, and the shader still works out its addresses.

@@ -1,7 +1,7 @@
 package core
 
 import (
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -30,7 +30,7 @@ var (
 	})
 	// Ger is also geru.
 	Ger  = ger("ger", 0, signatures{typed: "sger s s s s, dger d d d d, cgeru c c c c, zgeru z z z z"})
-	Gerc = ger("gerc", launch.Option, signatures{aliases: "sger s s s s, dger d d d d", typed: "cgerc c c c c, zgerc z z z z"})
+	Gerc = ger("gerc", kernel.Option, signatures{aliases: "sger s s s s, dger d d d d", typed: "cgerc c c c c, zgerc z z z z"})
 )
 
 func (c *Call) mOrN(isM bool) int {
@@ -41,12 +41,12 @@ func (c *Call) mOrN(isM bool) int {
 }
 
 // across turns an operand so that its first two dimensions change places.
-func across(o launch.Operand) launch.Operand {
+func across(o kernel.Operand) kernel.Operand {
 	o.Steps[0], o.Steps[1] = o.Steps[1], o.Steps[0]
 	return o
 }
 
-func dgmmJob(p *placement) launch.Job {
+func dgmmJob(p *placement) kernel.Job {
 	job := p.elementwise(spirv.Dgmm, 2)
 	if p.Side == Right {
 		job.Operands[1] = across(job.Operands[1])
@@ -54,8 +54,8 @@ func dgmmJob(p *placement) launch.Job {
 	return job
 }
 
-func gemvJob(p *placement) launch.Job {
-	flags := launch.Option.If(p.Trans == ConjTrans) | launch.WideOutput.If(p.Operands[2].Type != p.Operands[0].Type)
+func gemvJob(p *placement) kernel.Job {
+	flags := kernel.Option.If(p.Trans == ConjTrans) | kernel.WideOutput.If(p.Operands[2].Type != p.Operands[0].Type)
 	job := p.reduction(spirv.GemvT, flags, 2)
 	job.Y, job.Out, job.Scalars = p.operands[1], across(job.Out), p.scalars
 	if p.Trans == NoTrans {
@@ -67,7 +67,7 @@ func gemvJob(p *placement) launch.Job {
 	return job
 }
 
-func ger(name string, conjugate launch.Flags, types signatures) *Routine {
+func ger(name string, conjugate kernel.Flags, types signatures) *Routine {
 	return define(Routine{
 		Name: name, order: "m n alpha x y A batch_count", Scalars: []string{"alpha"},
 		Operands: []OperandSpec{
@@ -76,7 +76,7 @@ func ger(name string, conjugate launch.Flags, types signatures) *Routine {
 			matrix("A", Read|Write).gated(ifAlpha, ifAlpha),
 		},
 		check: checkGer,
-		job: func(p *placement) launch.Job {
+		job: func(p *placement) kernel.Job {
 			job := p.elementwise(spirv.Ger, 2)
 			job.Operands[1], job.Flags = across(job.Operands[1]), conjugate
 			return job

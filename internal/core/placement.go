@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/overlap"
 )
 
@@ -13,16 +13,16 @@ import (
 type placement struct {
 	Call
 	layouts  [5]Layout
-	operands [5]launch.Operand
-	scalars  [2]launch.Scalar
+	operands [5]kernel.Operand
+	scalars  [2]kernel.Scalar
 	uses     []use
 	areas    []area
 	// room backs uses, areas and the job, so that a call allocates nothing.
 	room struct {
 		uses        [4]use
 		areas       [4]area
-		reduction   launch.Reduction
-		elementwise launch.Elementwise
+		reduction   kernel.Reduction
+		elementwise kernel.Elementwise
 	}
 }
 
@@ -44,7 +44,7 @@ func (p *placement) lay() {
 		}
 		l, size := c.Layout(i), c.Operands[i].Type.Size()
 		p.layouts[i] = l
-		p.operands[i] = launch.Operand{
+		p.operands[i] = kernel.Operand{
 			Table: c.IsTable(i), Offset: l.First * size,
 			Steps: [3]int{l.Steps[0] * size, l.Steps[1] * size, l.Steps[2] * size},
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -135,7 +135,7 @@ func (h *Handle) encode(steps []step) (*Recording, error) {
 	}
 	commands := sequence.Commands()
 	r := &Recording{steps: steps, scratch: scratch, release: sequence.Free, replay: task{
-		job: plainJob(func(_ *launch.Launcher, queued []vk.Command) ([]vk.Command, error) {
+		job: plainJob(func(_ *kernel.Launcher, queued []vk.Command) ([]vk.Command, error) {
 			return append(queued, commands...), nil
 		}),
 		uses: append(uses, use{name: "the recording", buffer: scratch.buffer}),

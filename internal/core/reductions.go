@@ -2,7 +2,7 @@ package core
 
 import (
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -13,7 +13,7 @@ var (
 	Dot = dot("dot", 0, signatures{
 		typed: "hdot h h h, bfdot bf bf bf, sdot s s s, ddot d d d, cdotu c c c, zdotu z z z", ex: dotEx,
 	})
-	Dotc = dot("dotc", launch.Option, signatures{
+	Dotc = dot("dotc", kernel.Option, signatures{
 		aliases: "hdot h h h, bfdot bf bf bf, sdot s s s, ddot d d d", typed: "cdotc c c c, zdotc z z z", ex: dotEx,
 	})
 	Nrm2 = reduction(Routine{Name: "nrm2"}, spirv.Nrm2, 0, signatures{
@@ -26,7 +26,7 @@ var (
 	Iamax = reduction(Routine{Name: "iamax"}, spirv.Iamax, 0, signatures{
 		typed: "isamax s i32, idamax d i32, icamax c i32, izamax z i32",
 	})
-	Iamin = reduction(Routine{Name: "iamin"}, spirv.Iamax, launch.Option, signatures{
+	Iamin = reduction(Routine{Name: "iamin"}, spirv.Iamax, kernel.Option, signatures{
 		typed: "isamin s i32, idamin d i32, icamin c i32, izamin z i32",
 	})
 	Amax = reduction(Routine{Name: "amax", Extension: true}, spirv.Amax, 0, signatures{
@@ -36,7 +36,7 @@ var (
 		Name: "argmax", Extension: true, PositiveInc: true, order: "n x batch_count index value",
 		Operands: []OperandSpec{vector("x", Read), result("index"), result("value")},
 		check:    checkReduction,
-		job: func(p *placement) launch.Job {
+		job: func(p *placement) kernel.Job {
 			job := p.reduction(spirv.Argmax, 0, 1)
 			job.Y = p.operands[2]
 			return job
@@ -44,19 +44,19 @@ var (
 	}, signatures{typed: "sargmax s i32 s, dargmax d i32 d"})
 )
 
-func reduction(r Routine, shader *spirv.Shader, flags launch.Flags, types signatures) *Routine {
+func reduction(r Routine, shader *spirv.Shader, flags kernel.Flags, types signatures) *Routine {
 	r.order, r.PositiveInc, r.check = "n x batch_count result", true, checkReduction
 	r.Operands = []OperandSpec{vector("x", Read), result("result")}
-	r.job = func(p *placement) launch.Job { return p.reduction(shader, flags, 1) }
+	r.job = func(p *placement) kernel.Job { return p.reduction(shader, flags, 1) }
 	return define(r, types)
 }
 
-func dot(name string, conjugate launch.Flags, types signatures) *Routine {
+func dot(name string, conjugate kernel.Flags, types signatures) *Routine {
 	return define(Routine{
 		Name: name, order: "n x y batch_count result",
 		Operands: []OperandSpec{vector("x", Read), vector("y", Read), result("result")},
 		check:    checkDot,
-		job: func(p *placement) launch.Job {
+		job: func(p *placement) kernel.Job {
 			job := p.reduction(spirv.Dot, conjugate, 2)
 			job.Y, job.Widen = p.operands[1], job.Type == dtype.F32 && p.Operands[2].Type == dtype.F64
 			return job
@@ -65,10 +65,10 @@ func dot(name string, conjugate launch.Flags, types signatures) *Routine {
 }
 
 // reduction folds the first operand into operand out.
-func (p *placement) reduction(shader *spirv.Shader, flags launch.Flags, out int) *launch.Reduction {
-	p.room.reduction = launch.Reduction{
+func (p *placement) reduction(shader *spirv.Shader, flags kernel.Flags, out int) *kernel.Reduction {
+	p.room.reduction = kernel.Reduction{
 		Shader: shader, Type: p.kernelType(), Dims: p.Dims(), X: p.operands[0], Out: p.operands[out],
-		Flags: flags | launch.WideOutput.If(p.Operands[out].Type == dtype.I64),
+		Flags: flags | kernel.WideOutput.If(p.Operands[out].Type == dtype.I64),
 	}
 	return &p.room.reduction
 }

@@ -3,7 +3,7 @@ package core
 import (
 	"sync"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -110,7 +110,7 @@ func (c *connection) openDevice(index int, options *PrivateDevice) (*device, err
 	if err != nil {
 		return nil, err
 	}
-	launcher, err := launch.New(opened, options.Options)
+	launcher, err := kernel.New(opened, options.Options)
 	if err != nil {
 		opened.Close()
 		return nil, err

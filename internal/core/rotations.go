@@ -1,7 +1,7 @@
 package core
 
 import (
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -38,20 +38,20 @@ var (
 	}, signatures{typed: "srotmg s s s s s, drotmg d d d d d"})
 )
 
-func perBatch(shader *spirv.Shader) func(*placement) launch.Job {
-	return func(p *placement) launch.Job {
-		return &launch.PerBatch{Shader: shader, Type: p.kernelType(), Batch: p.Batch, Operands: p.operands}
+func perBatch(shader *spirv.Shader) func(*placement) kernel.Job {
+	return func(p *placement) kernel.Job {
+		return &kernel.PerBatch{Shader: shader, Type: p.kernelType(), Batch: p.Batch, Operands: p.operands}
 	}
 }
 
-func rotJob(p *placement) launch.Job {
+func rotJob(p *placement) kernel.Job {
 	job := p.elementwise(spirv.Rot, 1)
 	// Only the real part of c counts, even where rot_ex stores it as complex.
 	job.Scalars[0].Narrow = job.Scalars[0].Narrow || job.Type.IsComplex()
 	return job
 }
 
-func rotmJob(p *placement) launch.Job {
+func rotmJob(p *placement) kernel.Job {
 	job := p.elementwise(spirv.Rotm, 1)
 	param := &p.Operands[2]
 	// The shader finds a batch's entries from the first.
@@ -70,7 +70,7 @@ func rotmJob(p *placement) launch.Job {
 	default:
 		h[2], h[3] = -1, 1
 	}
-	job.Raw, job.Flags = new([2][16]byte), launch.Option
+	job.Raw, job.Flags = new([2][16]byte), kernel.Option
 	for i, entry := range h[1:] {
 		param.Type.Put(job.Raw[i/2][i%2*8:], entry)
 	}

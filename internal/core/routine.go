@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 )
 
 // Routine describes a routine once, for checks, logs, the C library and the test suite alike.
@@ -27,7 +27,7 @@ type Routine struct {
 	hasM, hasN bool
 	// check is rocBLAS's sequence of checks and quick returns.
 	check func(*Call) (verdict, error)
-	job   func(*placement) launch.Job
+	job   func(*placement) kernel.Job
 }
 
 // Routines lists every routine.

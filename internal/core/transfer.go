@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -29,8 +29,8 @@ func contiguous(s Span, host []byte) runs {
 	return runs{span: s, host: host, width: len(host), count: 1}
 }
 
-func (r runs) onDevice() launch.Runs {
-	return launch.Runs{Region: r.span.region(), Pitch: r.devicePitch}
+func (r runs) onDevice() kernel.Runs {
+	return kernel.Runs{Region: r.span.region(), Pitch: r.devicePitch}
 }
 
 // mostRuns bounds the runs in a chunk. Those that no kernel can move take a command each, and so host memory.
@@ -63,7 +63,7 @@ func (r runs) inChunks(move func(runs) error) error {
 		places <- nil
 	}
 	var err error
-	for at, size := range launch.Boxes([3]int{r.width, r.count, 1}, longest, chunkBytes) {
+	for at, size := range kernel.Boxes([3]int{r.width, r.count, 1}, longest, chunkBytes) {
 		if err = <-places; err != nil {
 			break
 		}
@@ -124,7 +124,7 @@ func (d *device) upload(ctx context.Context, name string, all runs) error {
 			lease.Release(0)
 			return err
 		}
-		job := copyJob(r.onDevice(), launch.Runs{Region: lease.Region, Pitch: r.width}, r.width, r.count)
+		job := copyJob(r.onDevice(), kernel.Runs{Region: lease.Region, Pitch: r.width}, r.width, r.count)
 		ticket, err := d.queue(ctx, task{job, uses}, 0)
 		lease.Release(ticket)
 		if err == nil && lease.Size() > chunkBytes/4 {
@@ -145,7 +145,7 @@ func (d *device) download(ctx context.Context, name string, all runs) error {
 		}
 		var ticket vk.Ticket
 		defer func() { lease.Release(ticket) }()
-		job := copyJob(launch.Runs{Region: lease.Region, Pitch: r.width}, r.onDevice(), r.width, r.count)
+		job := copyJob(kernel.Runs{Region: lease.Region, Pitch: r.width}, r.onDevice(), r.width, r.count)
 		if ticket, err = d.queue(ctx, task{job, uses}, 0); err != nil {
 			return err
 		}

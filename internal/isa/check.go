@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/shadergen/floatops"
 	"github.com/vkblas/vkblas/spirv"
 )
@@ -32,7 +32,7 @@ var reductions = []*spirv.Shader{spirv.Dot, spirv.Nrm2, spirv.Asum, spirv.Iamax,
 
 // wantedInFlight is how many 128-bit loads a variant's unit-stride path must
 // start before it waits. Asking for a whole tile keeps the two loads of a fold from passing for it.
-func wantedInFlight(v launch.Variant) int {
+func wantedInFlight(v kernel.Variant) int {
 	switch {
 	case slices.Contains(reductions, v.Shader):
 		return 4
@@ -43,17 +43,17 @@ func wantedInFlight(v launch.Variant) int {
 	}
 }
 
-// kernel is all that is known of one variant on one family.
-type kernel struct {
+// report is all that is known of one variant on one family.
+type report struct {
 	compiled
 	fusable int
-	variant launch.Variant
+	variant kernel.Variant
 	code    code
 	waves   int
 }
 
-func (f family) analyse(b build, list []launch.Variant) ([]kernel, error) {
-	kernels := make([]kernel, len(list))
+func (f family) analyse(b build, list []report.Variant) ([]report, error) {
+	kernels := make([]report, len(list))
 	for i, v := range list {
 		module, err := v.Shader.Module(v.Type)
 		if err != nil {
@@ -64,11 +64,11 @@ func (f family) analyse(b build, list []launch.Variant) ([]kernel, error) {
 	return kernels, nil
 }
 
-func (f family) newKernel(v launch.Variant, module []byte, c compiled) kernel {
-	return kernel{c, floatops.Fusable(module), v, parse(c.Assembly), c.Statistics[subgroups] / f.waveUnit}
+func (f family) newKernel(v kernel.Variant, module []byte, c compiled) report {
+	return report{c, floatops.Fusable(module), v, parse(c.Assembly), c.Statistics[subgroups] / f.waveUnit}
 }
 
-func (k *kernel) faults() (faults []string) {
+func (k *report) faults() (faults []string) {
 	fail := func(failed bool, format string, args ...any) {
 		if failed {
 			faults = append(faults, fmt.Sprintf(format, args...))

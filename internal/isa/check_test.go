@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -50,7 +50,7 @@ func (c change) faults(t *testing.T) []string {
 	maps.DeleteFunc(statistics, func(_ string, value int) bool { return value < 0 })
 	module, err := binary.Append(nil, binary.LittleEndian, slices.Concat(header, preciseProduct, c.spirv))
 	require.NoError(t, err)
-	variant := launch.Variant{Shader: c.general, Packed: c.general == nil}
+	variant := kernel.Variant{Shader: c.general, Packed: c.general == nil}
 	k := families[3].newKernel(variant, module, compiled{statistics, strings.ReplaceAll(cleanAssembly, c.from, c.to), c.messages})
 	return k.faults()
 }

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -37,8 +37,8 @@ type compiled struct {
 }
 
 // variants leaves out the guarded ones: these families keep subnormals, and never run them.
-func variants(filter *regexp.Regexp) []launch.Variant {
-	return slices.DeleteFunc(launch.Variants(false), func(v launch.Variant) bool { return !filter.MatchString(v.String()) })
+func variants(filter *regexp.Regexp) []kernel.Variant {
+	return slices.DeleteFunc(kernel.Variants(false), func(v kernel.Variant) bool { return !filter.MatchString(v.String()) })
 }
 
 func (f family) compile(filter *regexp.Regexp) (b build, err error) {
@@ -87,7 +87,7 @@ func serveChild(name string, filter *regexp.Regexp) error {
 	return json.NewEncoder(os.Stdout).Encode(b)
 }
 
-func compileAll(name string, list []launch.Variant) (build, error) {
+func compileAll(name string, list []kernel.Variant) (build, error) {
 	instance, err := vk.NewInstance(vk.Options{Validation: vk.CoreValidation})
 	if err != nil {
 		return build{}, err

@@ -102,7 +102,7 @@ func run(familyName string, filter *regexp.Regexp, dump bool) error {
 	return nil
 }
 
-func printKernels(out io.Writer, kernels []kernel, dump bool) {
+func printKernels(out io.Writer, kernels []report, dump bool) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "kernel\tSGPRs\tVGPRs\tLDS\twaves/SIMD\tinstructions\t128-bit loads in flight")
 	for _, k := range kernels {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -52,7 +52,7 @@ func TestQuickList(t *testing.T) {
 
 func assertEveryKernelRan(t *testing.T) {
 	want := map[string]int{}
-	for _, v := range launch.Variants(false) {
+	for _, v := range kernel.Variants(false) {
 		// No routine launches the others.
 		if v.Shader != spirv.Scan && v.Shader != spirv.Probe && (v.Shader != spirv.Copy || v.Type != "f16") {
 			want[v.Shader.Name+"/"+v.Type]++

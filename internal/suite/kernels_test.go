@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/spirv"
 )
 
@@ -40,7 +40,7 @@ func withModule(t *testing.T, shader *spirv.Shader, typeName string) func([]byte
 }
 
 func breaking(t *testing.T, broken *spirv.Shader, change func([]byte) []byte) *core.Handle {
-	return private(t, core.PrivateDevice{Options: launch.Options{ReplaceModule: func(shader, _ string, module []byte) []byte {
+	return private(t, core.PrivateDevice{Options: kernel.Options{ReplaceModule: func(shader, _ string, module []byte) []byte {
 		if shader == broken.Name {
 			return change(module)
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/testenv"
 )
 
@@ -19,7 +19,7 @@ var openShared = sync.OnceValues(func() (*core.Handle, error) {
 		pipelinesBuilt[shader+"/"+typeName]++
 		return module
 	}
-	return core.New(core.Config{Private: &core.PrivateDevice{Options: launch.Options{ReplaceModule: count}}})
+	return core.New(core.Config{Private: &core.PrivateDevice{Options: kernel.Options{ReplaceModule: count}}})
 })
 
 var pipelinesBuilt = map[string]int{}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/internal/launch"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/overlap"
 )
 
@@ -123,7 +123,7 @@ func TestSameBitsWithTheGuardAndInSplitCalls(t *testing.T) {
 		return isSampled(c) && (!testing.Short() || c.Routine == core.Nrm2 || c.Routine == core.Axpy)
 	}
 	for name, options := range map[string]core.PrivateDevice{
-		"guard": {Options: launch.Options{ForceGuard: true}},
+		"guard": {Options: kernel.Options{ForceGuard: true}},
 		"split": {MaxSubmission: 16 << 10},
 	} {
 		t.Run(name, func(t *testing.T) {

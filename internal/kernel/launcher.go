@@ -1,7 +1,7 @@
-// Package launch turns a checked job into Vulkan commands: it picks the kernel
+// Package kernel turns a checked job into Vulkan commands: it picks the kernel
 // variant, lays the work out over workgroups, and splits long jobs. It decides
 // who does each operation, never which operations are done; see order.go.
-package launch
+package kernel
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package launch
+package kernel
 
 // tilePackets is how many packets a lane loads before it adds to its total.
 const tilePackets = 4
