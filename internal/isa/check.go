@@ -52,7 +52,7 @@ type report struct {
 	waves   int
 }
 
-func (f family) analyse(b build, list []report.Variant) ([]report, error) {
+func (f family) analyse(b build, list []kernel.Variant) ([]report, error) {
 	kernels := make([]report, len(list))
 	for i, v := range list {
 		module, err := v.Shader.Module(v.Type)
