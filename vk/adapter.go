@@ -63,7 +63,8 @@ type Info struct {
 	Modes64      FloatModes `json:"float64_modes"`
 	SubgroupSize int        `json:"subgroup_size"`
 
-	// Memory is how many bytes can be allocated in all, MaxAllocation how many at once.
+	// Memory is the size of the device's memory in bytes; [Device.Memory] tells how much of it can be had.
+	// MaxAllocation is the most that one allocation can hold.
 	Memory        int `json:"memory_bytes"`
 	MaxAllocation int `json:"max_allocation_bytes"`
 	SharedMemory  int `json:"shared_memory_bytes"`
@@ -77,7 +78,13 @@ type Adapter struct {
 	queueFamily    uint32
 	memory         physicalDeviceMemoryProperties
 	maxAllocations int
+	extensions     map[string]bool
+	// slowSecondaries marks RADV before Mesa 23.1. On a compute queue it copies a secondary command
+	// buffer at each use, with the CPU and out of uncached memory, which on a card lies across PCIe.
+	slowSecondaries bool
 }
+
+const vendorAMD = 0x1002
 
 // featureChain is the features that we query and enable, linked for Vulkan.
 type featureChain struct {
@@ -143,6 +150,7 @@ func (in *Instance) describe(index int, handle uintptr) *Adapter {
 	a.Modes32, a.Modes64 = floatModes(&properties.v12)
 	a.SubgroupSize = int(properties.v11.subgroupSize)
 	a.maxAllocations = int(basic.limits.maxMemoryAllocationCount)
+	a.slowSecondaries = properties.v12.driverID == driverIDMesaRadv && basic.driverVersion < 23<<22|1<<12
 	a.measureMemory(properties)
 	if lacks := a.shortcomings(properties, features); lacks != nil {
 		a.Unusable = "lacks " + strings.Join(lacks, ", ")
@@ -165,13 +173,10 @@ func floatModes(p *physicalDeviceVulkan12Properties) (f32, f64 FloatModes) {
 
 func (a *Adapter) measureMemory(p *propertyChain) {
 	var largest uint64
-	var counted [len(a.memory.memoryHeaps)]bool
-	for _, index := range a.memoryTypes(deviceMemory, ^uint32(0)) {
-		if heap := a.memory.memoryTypes[index].heapIndex; !counted[heap] {
-			counted[heap] = true
-			a.Memory += int(a.memory.memoryHeaps[heap].size)
-			largest = max(largest, a.memory.memoryHeaps[heap].size)
-		}
+	for _, heap := range a.deviceHeaps() {
+		size := int(a.memory.memoryHeaps[heap].size)
+		a.Memory += size
+		largest = max(largest, uint64(size-reserveOf(size)))
 	}
 	if p.maintenance4.maxBufferSize != 0 {
 		largest = min(largest, p.maintenance4.maxBufferSize)

@@ -12,8 +12,9 @@ type block struct {
 	buffer, memory uint64
 	address        uint64
 	size           int
+	use            memoryUse
 	heap           uint32
-	mapped         unsafe.Pointer // staging blocks only
+	mapped         unsafe.Pointer // nil for device memory
 	inUse          int            // bytes handed out
 }
 
@@ -22,6 +23,7 @@ type memoryUse int
 const (
 	deviceMemory memoryUse = iota
 	stagingMemory
+	argumentMemory
 )
 
 // memoryTypes lists the allowed types that suit a use, best first.
@@ -38,6 +40,9 @@ func (a *Adapter) memoryTypes(use memoryUse, allowed uint32) (types []uint32) {
 	case use == stagingMemory:
 		// Write-combined memory is slow to read back, and mappable VRAM slower still.
 		wanted = []uint32{cached, local | cached, mapped, local | mapped}
+	case use == argumentMemory:
+		// The host only writes it, and every workgroup reads it.
+		wanted = []uint32{local | mapped, local | cached, cached, mapped}
 	case a.Kind == Discrete && a.hasMemoryType(local):
 		// Neither the small mappable window nor system memory, where kernels would crawl.
 		wanted = []uint32{local}
@@ -65,11 +70,13 @@ func (a *Adapter) hasMemoryType(flags uint32) bool {
 }
 
 func (d *Device) newBlock(size int, use memoryUse) (*block, error) {
-	if len(d.heap.blocks) >= d.adapter.maxAllocations {
+	// Both staging pools and the arguments must find a place on a full device.
+	const keptBack = 3
+	if left := d.adapter.maxAllocations - len(d.heap.blocks); left <= 0 || use == deviceMemory && left <= keptBack {
 		return nil, fmt.Errorf("the device allows %d allocations: %w", d.adapter.maxAllocations, ErrOutOfMemory)
 	}
-	b := &block{size: size}
-	if err := d.back(b, use); err != nil {
+	b := &block{size: size, use: use}
+	if err := d.back(b); err != nil {
 		d.destroy(&d.fn.DestroyBuffer, b.buffer)
 		d.destroy(&d.fn.FreeMemory, b.memory)
 		return nil, d.note(err)
@@ -80,7 +87,7 @@ func (d *Device) newBlock(size int, use memoryUse) (*block, error) {
 }
 
 // back creates a block's buffer and memory.
-func (d *Device) back(b *block, use memoryUse) (err error) {
+func (d *Device) back(b *block) (err error) {
 	b.buffer, err = create(&d.fn.CreateBuffer, d.handle, &bufferCreateInfo{
 		sType: structureTypeBufferCreateInfo,
 		size:  uint64(b.size),
@@ -89,7 +96,7 @@ func (d *Device) back(b *block, use memoryUse) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := d.allocateMemory(b, use); err != nil {
+	if err := d.allocateMemory(b); err != nil {
 		return err
 	}
 	if err := d.fn.BindBufferMemory.try(d.handle, uintptr(b.buffer), uintptr(b.memory), 0); err != nil {
@@ -97,7 +104,7 @@ func (d *Device) back(b *block, use memoryUse) (err error) {
 	}
 	info := bufferDeviceAddressInfo{sType: structureTypeBufferDeviceAddressInfo, buffer: b.buffer}
 	b.address = uint64(d.fn.GetBufferDeviceAddress.call(d.handle, uintptr(unsafe.Pointer(&info))))
-	if use != stagingMemory {
+	if b.use == deviceMemory {
 		return nil
 	}
 	var mapped unsafe.Pointer
@@ -106,7 +113,7 @@ func (d *Device) back(b *block, use memoryUse) (err error) {
 	return err
 }
 
-func (d *Device) allocateMemory(b *block, use memoryUse) error {
+func (d *Device) allocateMemory(b *block) error {
 	var needs memoryRequirements
 	d.fn.GetBufferMemoryRequirements.call(d.handle, uintptr(b.buffer), uintptr(unsafe.Pointer(&needs)))
 	var pins runtime.Pinner
@@ -114,11 +121,10 @@ func (d *Device) allocateMemory(b *block, use memoryUse) error {
 	flags := pin(&pins, &memoryAllocateFlagsInfo{sType: structureTypeMemoryAllocateFlagsInfo, flags: memoryAllocateDeviceAddressBit})
 
 	err := ErrOutOfMemory
-	for _, index := range d.adapter.memoryTypes(use, needs.memoryTypeBits) {
+	for _, index := range d.adapter.memoryTypes(b.use, needs.memoryTypeBits) {
 		b.heap = d.adapter.memory.memoryTypes[index].heapIndex
-		// Drivers overcommit: past the heap's size they page, or the kernel kills
-		// the process. Staging is exempt, so that a full device can still be read.
-		if use == deviceMemory && d.heap.committed[b.heap]+b.size > int(d.adapter.memory.memoryHeaps[b.heap].size) {
+		// The other uses draw on the reserve, so that a full device can still be worked on and read.
+		if b.use == deviceMemory && b.size > d.room()[b.heap] {
 			continue
 		}
 		b.memory, err = create(&d.fn.AllocateMemory, d.handle, &memoryAllocateInfo{

@@ -25,6 +25,7 @@ func TestMemoryTypeChoice(t *testing.T) {
 			{local | amdUncached, vram}, {cached | amdUncached, system},
 		}
 	}
+	usable := func(heap int) int { return (heap - heap/10) &^ (Alignment - 1) }
 	for name, c := range map[string]struct {
 		kind            Kind
 		heaps           []uint64
@@ -35,10 +36,10 @@ func TestMemoryTypeChoice(t *testing.T) {
 	}{
 		"small BAR":     {Discrete, []uint64{8*gib - 256*mib, 16 * gib, 256 * mib}, radv(0, 1, 2), 0b10, []uint32{0}, []uint32{4, 2, 3}, 8*gib - 256*mib, 4*gib - Alignment},
 		"resizable BAR": {Discrete, []uint64{16 * gib, 8 * gib}, radv(1, 0, 1), 0b10, []uint32{0}, []uint32{4, 2, 3}, 8 * gib, 4*gib - Alignment},
-		"APU":           {Integrated, []uint64{gib, 2 * gib}, radv(1, 0, 1), 0b10, []uint32{0, 3, 2, 4}, []uint32{4, 2, 3}, 3 * gib, 2 * gib},
-		"lavapipe":      {CPU, []uint64{2 * gib}, []memoryType{{local | cached, 0}}, 0, []uint32{0}, []uint32{0}, 2 * gib, 2 * gib},
+		"APU":           {Integrated, []uint64{gib, 2 * gib}, radv(1, 0, 1), 0b10, []uint32{0, 3, 2, 4}, []uint32{4, 2, 3}, 3 * gib, usable(2 * gib)},
+		"lavapipe":      {CPU, []uint64{2 * gib}, []memoryType{{local | cached, 0}}, 0, []uint32{0}, []uint32{0}, 2 * gib, usable(2 * gib)},
 		"cache without coherence": {
-			Integrated, []uint64{gib}, []memoryType{{local | incoherent, 0}, {local | combined, 0}}, 0, []uint32{1}, []uint32{1}, gib, gib,
+			Integrated, []uint64{gib}, []memoryType{{local | incoherent, 0}, {local | combined, 0}}, 0, []uint32{1}, []uint32{1}, gib, usable(gib),
 		},
 	} {
 		a := &Adapter{Info: Info{Kind: c.kind}}

@@ -8,15 +8,18 @@ type Command struct {
 	// Concurrent lets the command overlap those before it, back to the last
 	// one that is not concurrent. They must not touch what it writes, nor write what it reads.
 	Concurrent bool
+	kind       commandKind
+	blockSize  uint16
 	// Cost estimates the running time, in bytes of memory traffic.
 	Cost int
 
-	kind     commandKind
 	pipeline Pipeline
 	groups   [2]uint32
 	push     [PushBytes]byte
+	// block is the argument block's first byte. As a slice it would make every command larger.
+	block    *byte
 	src, dst Region
-	recorded uintptr
+	recorded *recording
 }
 
 type commandKind uint8
@@ -58,8 +61,8 @@ func (d *Device) barrier(buffer uintptr, barrier *memoryBarrier, nextStages uint
 	d.fn.CmdPipelineBarrier.call(d.stream.frame.of(buffer, workStages, nextStages, 0, 1, uintptr(unsafe.Pointer(barrier)), 0, 0, 0, 0)...)
 }
 
-// encode writes commands into a command buffer that begin has opened with a
-// barrier. All other ordering between commands comes from here.
+// encode writes commands into a command buffer, after a barrier that is the
+// caller's to place. All other ordering between commands comes from here.
 func (d *Device) encode(buffer uintptr, commands []Command) {
 	s := &d.stream
 	var bound Pipeline
@@ -83,15 +86,17 @@ func (d *Device) encode(buffer uintptr, commands []Command) {
 		case zeroCommand:
 			d.fn.CmdFillBuffer.call(buffer, uintptr(c.dst.block.buffer), uintptr(c.dst.offset), uintptr(c.dst.size), 0)
 		case executeCommand:
-			d.fn.CmdExecuteCommands.call(buffer, 1, uintptr(unsafe.Pointer(&c.recorded)))
+			d.replay(buffer, c.recorded)
 			bound = Pipeline{} // executing leaves the binding undefined
 		}
 	}
 }
 
+// maxCommands is the most that one submission holds.
+const maxCommands = 256
+
 // oneSubmission returns how many of the commands fit in a submission, at least one, and their cost.
 func oneSubmission(commands []Command, maxCost int) (count, cost int) {
-	const maxCommands = 256
 	for count < min(len(commands), maxCommands) {
 		next := commands[count].cost()
 		if count > 0 && cost+next > maxCost {

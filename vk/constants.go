@@ -9,6 +9,7 @@ const (
 	structureTypeSubmitInfo                                            = 4
 	structureTypeMemoryAllocateInfo                                    = 5
 	structureTypeSemaphoreCreateInfo                                   = 9
+	structureTypeEventCreateInfo                                       = 10
 	structureTypeBufferCreateInfo                                      = 12
 	structureTypeShaderModuleCreateInfo                                = 16
 	structureTypePipelineShaderStageCreateInfo                         = 18
@@ -25,11 +26,13 @@ const (
 	structureTypePhysicalDeviceVulkan12Properties                      = 52
 	structureTypePhysicalDeviceFeatures2                               = 1000059000
 	structureTypePhysicalDeviceProperties2                             = 1000059001
+	structureTypePhysicalDeviceMemoryProperties2                       = 1000059006
 	structureTypeMemoryAllocateFlagsInfo                               = 1000060000
 	structureTypeDebugUtilsMessengerCreateInfoExt                      = 1000128004
 	structureTypeSemaphoreTypeCreateInfo                               = 1000207002
 	structureTypeTimelineSemaphoreSubmitInfo                           = 1000207003
 	structureTypeSemaphoreWaitInfo                                     = 1000207004
+	structureTypePhysicalDeviceMemoryBudgetPropertiesExt               = 1000237000
 	structureTypeBufferDeviceAddressInfo                               = 1000244001
 	structureTypeValidationFeaturesExt                                 = 1000247000
 	structureTypePhysicalDevicePipelineExecutablePropertiesFeaturesKhr = 1000269000
@@ -43,6 +46,8 @@ const (
 	physicalDeviceTypeDiscreteGpu   = 2
 	physicalDeviceTypeVirtualGpu    = 3
 	physicalDeviceTypeCPU           = 4
+
+	driverIDMesaRadv = 3
 
 	queueGraphicsBit = 0x1
 	queueComputeBit  = 0x2
@@ -88,6 +93,9 @@ const (
 	commandBufferUsageSimultaneousUseBit   = 0x4
 
 	semaphoreTypeTimeline = 1
+
+	eventSet   Result = 3
+	eventReset Result = 4
 
 	debugUtilsMessageSeverityWarningBitExt = 0x100
 	debugUtilsMessageSeverityErrorBitExt   = 0x1000

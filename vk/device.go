@@ -22,6 +22,7 @@ type Device struct {
 	stream    stream
 	heap      heap
 	staging   staging
+	arguments argumentPool
 }
 
 // Open opens the device. maxSubmission bounds the summed Cost of the commands
@@ -37,7 +38,7 @@ func (a *Adapter) Open(maxSubmission int) (*Device, error) {
 	if maxSubmission == 0 {
 		maxSubmission = a.defaultMaxSubmission()
 	}
-	d := &Device{logicalDevice: logical, heap: newHeap(), staging: newStaging()}
+	d := &Device{logicalDevice: logical, heap: newHeap(), staging: newStaging(), arguments: argumentPool{free: newFreeList()}}
 	if err := d.openStream(maxSubmission); err != nil {
 		d.Close()
 		return nil, err
@@ -49,11 +50,16 @@ func (a *Adapter) Open(maxSubmission int) (*Device, error) {
 // card's memory size stands in for its speed: any card reads a quarter of its
 // memory in well under 0.1 s, and a 10 GB/s APU reads 256 MiB in 27 ms.
 func (a *Adapter) defaultMaxSubmission() int {
-	const floor, ceiling = 256 << 20, 16 << 30
-	if a.Kind != Discrete {
+	const floor = 256 << 20
+	switch {
+	case a.Kind != Discrete:
 		return floor
+	case a.VendorID == vendorAMD:
+		// amdgpu may move buffers to system memory, and four PCIe 3 lanes carry 1 GiB in 0.3 s.
+		return min(max(a.Memory/4, floor), 1<<30)
+	default:
+		return min(max(a.Memory/4, floor), 16<<30)
 	}
-	return min(max(a.Memory/4, floor), ceiling)
 }
 
 // Info describes the device.

@@ -62,7 +62,7 @@ func TestAFailureOfAnyCallGivesAnErrorAndLeaksNothing(t *testing.T) {
 }
 
 func TestWorkThatFailedForLackOfMemoryIsTriedAgain(t *testing.T) {
-	for _, call := range []string{"vkAllocateCommandBuffers", "vkBeginCommandBuffer", "vkEndCommandBuffer", "vkQueueSubmit", "vkGetSemaphoreCounterValue"} {
+	for _, call := range []string{"vkAllocateCommandBuffers", "vkBeginCommandBuffer", "vkEndCommandBuffer", "vkQueueSubmit", "vkGetSemaphoreCounterValue", "vkResetEvent", "vkGetEventStatus"} {
 		r := newRig(t, 0)
 		data := r.zeros()
 		commands, want := r.chain(data, 0, gatherCommands)
@@ -135,6 +135,7 @@ func (r *rig) requireAllFail(want error, end func()) {
 		"Lease":       r.borrowAndReturn(),
 		"Enqueue":     second(r.Enqueue(Zero(data))),
 		"Flush":       second(r.Flush()),
+		"Memory":      func() error { _, _, err := r.Memory(); return err }(),
 		"Wait":        r.Wait(r.t.Context(), 0),
 		"NewPipeline": second(r.NewPipeline(affineModule)),
 		"NewSequence": second(r.NewSequence(commands)),

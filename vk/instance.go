@@ -35,6 +35,8 @@ type Instance struct {
 		GetPhysicalDeviceProperties2,
 		GetPhysicalDeviceFeatures2,
 		GetPhysicalDeviceMemoryProperties,
+		GetPhysicalDeviceMemoryProperties2,
+		EnumerateDeviceExtensionProperties,
 		GetPhysicalDeviceQueueFamilyProperties,
 		CreateDevice,
 		GetDeviceProcAddr,
@@ -138,6 +140,9 @@ func (in *Instance) Adapters() ([]*Adapter, error) {
 	adapters := make([]*Adapter, len(handles))
 	for i, handle := range handles {
 		adapters[i] = in.describe(i, handle)
+		if adapters[i].extensions, err = in.extensionsOf(handle); err != nil {
+			return nil, err
+		}
 	}
 	return adapters, nil
 }
@@ -153,4 +158,20 @@ func (in *Instance) physicalDevices() ([]uintptr, error) {
 			return nil, err
 		}
 	}
+}
+
+func (in *Instance) extensionsOf(device uintptr) (map[string]bool, error) {
+	list, count := &in.fn.EnumerateDeviceExtensionProperties, uint32(0)
+	if err := list.try(device, 0, uintptr(unsafe.Pointer(&count)), 0); err != nil {
+		return nil, err
+	}
+	extensions := make([]extensionProperties, count)
+	if err := list.try(device, 0, uintptr(unsafe.Pointer(&count)), uintptr(unsafe.Pointer(unsafe.SliceData(extensions)))); err != nil {
+		return nil, err
+	}
+	names := map[string]bool{}
+	for i := range count {
+		names[goString(extensions[i].extensionName[:])] = true
+	}
+	return names, nil
 }

@@ -69,10 +69,7 @@ func doctored[T any](t *testing.T, call string, edit func(*T)) *Adapter {
 	t.Helper()
 	s := newSpy(t)
 	adapter := openAdapter(t, s.options())
-	s.hook(call, func(args []uintptr, forward func() uintptr) uintptr {
-		defer edit(argument[T](args, 1))
-		return forward()
-	})
+	s.hook(call, after(func(args []uintptr) { edit(argument[T](args, 1)) }))
 	return adapter.instance.describe(0, adapter.handle)
 }
 

@@ -22,6 +22,7 @@ type logicalDevice struct {
 		CmdBindPipeline, CmdPushConstants, CmdDispatch, CmdCopyBuffer, CmdFillBuffer,
 		CmdPipelineBarrier, CmdExecuteCommands,
 		CreateSemaphore, DestroySemaphore, GetSemaphoreCounterValue, WaitSemaphores,
+		CreateEvent, DestroyEvent, CmdSetEvent, GetEventStatus, ResetEvent,
 		GetPipelineExecutableStatisticsKHR, GetPipelineExecutableInternalRepresentationsKHR proc
 	}
 }

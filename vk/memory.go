@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"unsafe"
 )
 
 // Alignment divides the offset of every allocation within its Vulkan buffer.
@@ -35,8 +36,13 @@ func (r Region) Slice(offset, size int) Region {
 	return Region{r.block, r.offset + offset, size}
 }
 
+// bytes is the host's view of a region of a mapped block.
+func (r Region) bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(r.block.mapped, r.offset)), r.size)
+}
+
 // heap hands out device memory from a few large blocks: drivers limit the
-// number of allocations, and amdgpu visits each one at every submission.
+// number of allocations, and each costs calls into the kernel.
 type heap struct {
 	blocks    map[*block]struct{}
 	committed [16]int // bytes in blocks, by Vulkan heap
@@ -102,7 +108,7 @@ func (d *Device) tryAlloc(size int) (Region, Ticket, error) {
 		}
 		if err != nil {
 			return Region{}, d.releasing(),
-				fmt.Errorf("%d bytes asked with %d of %d in use: %w", size, h.allocated, d.adapter.Memory, err)
+				fmt.Errorf("%d bytes asked with %d of %d in use and %d free: %w", size, h.allocated, d.adapter.Memory, d.available(), err)
 		}
 		region, b.inUse = Region{b, 0, need}, need
 		if b.size > need {

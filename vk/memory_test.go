@@ -3,6 +3,7 @@ package vk
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"testing"
 	"time"
@@ -58,6 +59,25 @@ func TestManySmallBuffersTakeFewAllocations(t *testing.T) {
 	assert.Equal(t, 1, r.alive("Memory"))
 }
 
+func TestFreeingInRandomOrderTakesLinearTime(t *testing.T) {
+	r := newRig(t, 0)
+	perRegion := func(count int) time.Duration {
+		regions := make([]Region, count)
+		for i := range regions {
+			regions[i] = r.alloc(1)
+		}
+		rand.Shuffle(count, func(i, j int) { regions[i], regions[j] = regions[j], regions[i] })
+		start := time.Now()
+		for _, region := range regions {
+			r.Free(region)
+		}
+		return time.Since(start) / time.Duration(count)
+	}
+	// Quadratic time would give a factor of 100. Cache misses give a few.
+	few := max(perRegion(4_000), perRegion(4_000))
+	assert.Less(t, min(perRegion(400_000), perRegion(400_000)), 25*few)
+}
+
 func TestALoopOfAllocAndFreeStaysOutOfTheDriver(t *testing.T) {
 	r := newRig(t, 0)
 	for range 100 {
@@ -90,17 +110,17 @@ func TestSizesPastTheLimitAreRefusedAtOnce(t *testing.T) {
 	assert.Zero(t, r.count("vkCreateBuffer"))
 }
 
-// shrink makes the device report size bytes of memory, in one heap.
+// shrink leaves the device size bytes to allocate, in one heap.
 func (r *rig) shrink(size uint64) {
 	memory := &r.adapter.memory
 	memory.memoryHeaps = [16]memoryHeap{}
-	memory.memoryHeaps[memory.memoryTypes[r.adapter.memoryTypes(deviceMemory, math.MaxUint32)[0]].heapIndex].size = size
+	memory.memoryHeaps[r.adapter.deviceHeaps()[0]].size = size + size/9
 }
 
 func TestRunningOutOfMemoryLosesNothing(t *testing.T) {
 	for name, exhaust := range map[string]func(*rig){
 		"heap size":        func(r *rig) { r.shrink(2 * firstBlockSize) },
-		"allocation count": func(r *rig) { r.adapter.maxAllocations = 2 },
+		"allocation count": func(r *rig) { r.adapter.maxAllocations = 4 },
 		"driver":           func(r *rig) { r.hook("vkAllocateMemory", failWith(ErrorOutOfDeviceMemory)) },
 	} {
 		t.Run(name, func(t *testing.T) {

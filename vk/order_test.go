@@ -65,14 +65,55 @@ func TestBarriersOrderCommandsWithinAndAcrossSubmissions(t *testing.T) {
 	assert.Equal(t, []string{"| fill | copy | bind disp disp host", "| bind disp host", "| copy host"}, *submissions)
 }
 
-func TestBarriersOrderReplays(t *testing.T) {
+func TestReplaysAreOrderedByOneBarrierAndEncodedAgainOnOldRADV(t *testing.T) {
+	for _, c := range []struct {
+		major, minor uint32
+		secondaries  int
+	}{{22, 3, 0}, {23, 0, 0}, {23, 1, 2}, {25, 0, 2}} {
+		r := posingAs(t, c.major, c.minor)
+		a, submissions := r.alloc(affineBytes), r.trace()
+		direct := []Command{affine(r.pipeline, a, 1, 1, 1)}
+		recorded := []Command{Zero(a), direct[0]}
+		recorded[0].Concurrent = true // with nothing, since it is the first
+		sequence, err := r.NewSequence(recorded)
+		require.NoError(t, err)
+		clear(recorded)
+		r.run(slices.Concat(direct, sequence.Commands(), sequence.Commands(), direct)...)
+		assert.Equal(t, "| bind disp | fill | bind disp | fill | bind disp | bind disp host", (*submissions)[0], c)
+		assert.Equal(t, c.secondaries, r.count("vkCmdExecuteCommands"), c)
+		assert.EqualValues(t, affineFactor+1, r.lastWord(a), c)
+	}
+}
+
+// A GPU starts a short dispatch before a long one has reached its end, unless a barrier holds.
+func TestAReplayOvertakesNothingAndIsNotOvertaken(t *testing.T) {
+	const side = 128
 	r := newRig(t, 0)
-	a, submissions := r.alloc(affineBytes), r.trace()
-	direct := []Command{affine(r.pipeline, a, 1, 1, 1)}
-	sequence, err := r.NewSequence([]Command{Zero(a), direct[0]})
+	whole := r.alloc(side * side * affineBytes)
+	long, short := affine(r.pipeline, whole, 1, side, side), affine(r.pipeline, whole.Slice(whole.Size()-affineBytes, affineBytes), 2, 1, 1)
+	sequence, err := r.NewSequence([]Command{short, long})
 	require.NoError(t, err)
-	r.run(slices.Concat(direct, sequence.Commands(), sequence.Commands(), direct)...)
-	assert.Equal(t, []string{"| bind disp | | fill | bind disp | | fill | bind disp | bind disp host"}, *submissions)
+	replay, want := sequence.Commands()[0], uint32(0)
+	r.enqueue(Zero(whole))
+	for range 5 {
+		r.enqueue(long, replay, replay, short)
+		for _, addend := range []uint32{1, 2, 1, 2, 1, 2} {
+			want = want*affineFactor + addend
+		}
+	}
+	assert.Equal(t, want, r.lastWord(whole))
+}
+
+func TestTheBoundOnASubmissionSuitsTheDevice(t *testing.T) {
+	const gib, nvidia = 1 << 30, 0x10de
+	for info, want := range map[Info]int{
+		{Kind: Discrete, VendorID: vendorAMD, Memory: 24 * gib}:   gib,
+		{Kind: Discrete, VendorID: vendorAMD, Memory: 2 * gib}:    gib / 2,
+		{Kind: Integrated, VendorID: vendorAMD, Memory: 24 * gib}: gib / 4,
+		{Kind: Discrete, VendorID: nvidia, Memory: 24 * gib}:      6 * gib,
+	} {
+		assert.Equal(t, want, (&Adapter{Info: info}).defaultMaxSubmission(), info)
+	}
 }
 
 func TestSubmissionsAreBounded(t *testing.T) {

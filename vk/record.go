@@ -2,6 +2,7 @@ package vk
 
 import (
 	"runtime"
+	"slices"
 	"unsafe"
 )
 
@@ -9,6 +10,14 @@ import (
 type Sequence struct {
 	device *Device
 	steps  []Command
+}
+
+// recording is one submission's worth of a sequence.
+type recording struct {
+	// Either a secondary command buffer holds the commands, or they are encoded again at each replay.
+	buffer    uintptr
+	commands  []Command
+	arguments Region
 }
 
 // NewSequence encodes commands. Their memory and pipelines must be alive whenever it is enqueued.
@@ -21,21 +30,45 @@ func (d *Device) NewSequence(commands []Command) (*Sequence, error) {
 	s := &Sequence{device: d}
 	for len(commands) > 0 {
 		count, cost := oneSubmission(commands, d.stream.maxCost)
-		buffer, err := d.begin(0, commandBufferLevelSecondary)
-		if err == nil {
-			d.encode(buffer, commands[:count])
-			err = d.end(buffer)
-		}
+		recorded, err := d.record(slices.Clone(commands[:count]))
 		if err != nil {
 			d.freeSteps(s.steps)
 			return nil, d.note(err)
 		}
-		// The recorded buffer starts with a barrier, and still needs one before it:
-		// NVIDIA otherwise lets it overtake a dispatch of the primary buffer.
-		s.steps = append(s.steps, Command{kind: executeCommand, recorded: buffer, Cost: cost})
+		// The barrier before a step belongs in the primary buffer: one at the start
+		// of the secondary does not keep NVIDIA from overtaking an earlier dispatch.
+		s.steps = append(s.steps, Command{kind: executeCommand, recorded: recorded, Cost: cost})
 		commands = commands[count:]
 	}
 	return s, nil
+}
+
+func (d *Device) record(commands []Command) (*recording, error) {
+	arguments, err := d.placeBlocks(commands)
+	if err != nil {
+		return nil, err
+	}
+	if d.adapter.slowSecondaries {
+		return &recording{commands: commands, arguments: arguments}, nil
+	}
+	buffer, err := d.begin(0, commandBufferLevelSecondary, commandBufferUsageSimultaneousUseBit)
+	if err == nil {
+		d.encode(buffer, commands)
+		err = d.end(buffer)
+	}
+	if err != nil {
+		d.releaseBlocks(arguments)
+		return nil, err
+	}
+	return &recording{buffer: buffer, arguments: arguments}, nil
+}
+
+func (d *Device) replay(buffer uintptr, r *recording) {
+	if r.buffer == 0 {
+		d.encode(buffer, r.commands)
+		return
+	}
+	d.fn.CmdExecuteCommands.call(d.stream.frame.of(buffer, 1, uintptr(unsafe.Pointer(&r.buffer)))...)
 }
 
 // Commands returns what to enqueue to run the sequence once.
@@ -54,7 +87,11 @@ func (s *Sequence) Free() {
 
 func (d *Device) freeSteps(steps []Command) {
 	for i := range steps {
-		d.freeCommandBuffer(steps[i].recorded)
+		r := steps[i].recorded
+		d.releaseBlocks(r.arguments)
+		if r.buffer != 0 {
+			d.freeCommandBuffer(r.buffer)
+		}
 	}
 }
 
@@ -62,9 +99,9 @@ func (d *Device) freeCommandBuffer(buffer uintptr) {
 	d.fn.FreeCommandBuffers.call(d.handle, uintptr(d.stream.pool), 1, uintptr(unsafe.Pointer(&buffer)))
 }
 
-// begin opens a command buffer, a new one if buffer is 0, with a barrier
-// against all earlier work in the queue. On failure it frees the buffer.
-func (d *Device) begin(buffer uintptr, level uint32) (uintptr, error) {
+// begin opens a command buffer, a new one if buffer is 0. A primary one starts with
+// a barrier against all earlier work in the queue. On failure it frees the buffer.
+func (d *Device) begin(buffer uintptr, level, usage uint32) (uintptr, error) {
 	s := &d.stream
 	if buffer == 0 {
 		info := commandBufferAllocateInfo{sType: structureTypeCommandBufferAllocateInfo, commandPool: s.pool, level: level, commandBufferCount: 1}
@@ -75,18 +112,19 @@ func (d *Device) begin(buffer uintptr, level uint32) (uintptr, error) {
 		buffer = allocated
 	}
 
-	s.beginning = commandBufferBeginInfo{sType: structureTypeCommandBufferBeginInfo, flags: commandBufferUsageOneTimeSubmitBit}
+	s.beginning = commandBufferBeginInfo{sType: structureTypeCommandBufferBeginInfo, flags: usage}
 	if level == commandBufferLevelSecondary {
 		var pins runtime.Pinner
 		defer pins.Unpin()
-		s.beginning.flags = commandBufferUsageSimultaneousUseBit
 		s.beginning.pInheritanceInfo = pin(&pins, &commandBufferInheritanceInfo{sType: structureTypeCommandBufferInheritanceInfo})
 	}
 	if err := d.fn.BeginCommandBuffer.try(s.frame.of(buffer, uintptr(unsafe.Pointer(&s.beginning)))...); err != nil {
 		d.freeCommandBuffer(buffer)
 		return 0, err
 	}
-	d.barrier(buffer, &workBarrier, workStages)
+	if level == commandBufferLevelPrimary {
+		d.barrier(buffer, &workBarrier, workStages)
+	}
 	return buffer, nil
 }
 

@@ -102,6 +102,14 @@ func failWith(result Result) hook {
 	return func([]uintptr, func() uintptr) uintptr { return uintptr(uint32(result)) }
 }
 
+// after lets edit change what a call has reported.
+func after(edit func(args []uintptr)) hook {
+	return func(args []uintptr, forward func() uintptr) uintptr {
+		defer edit(args)
+		return forward()
+	}
+}
+
 // argument reads args[i] as a pointer.
 func argument[T any](args []uintptr, i int) *T { return *(**T)(unsafe.Pointer(&args[i])) }
 
@@ -145,6 +153,18 @@ func newRig(t *testing.T, maxSubmission int) *rig {
 	t.Helper()
 	s := newSpy(t)
 	return openRig(t, s, s.options(), maxSubmission)
+}
+
+// posingAs opens a device that reports to be an AMD card under that version of RADV.
+func posingAs(t *testing.T, major, minor uint32) *rig {
+	t.Helper()
+	s := newSpy(t)
+	s.hook("vkGetPhysicalDeviceProperties", after(func(args []uintptr) {
+		p := argument[physicalDeviceProperties](args, 1)
+		p.vendorID, p.driverVersion = 0x1002, major<<22|minor<<12
+	}))
+	s.hook("vkGetPhysicalDeviceProperties2", after(func(args []uintptr) { argument[propertyChain](args, 1).v12.driverID = driverIDMesaRadv }))
+	return openRig(t, s, s.options(), 0)
 }
 
 func openRig(t *testing.T, s *spy, options Options, maxSubmission int) *rig {

@@ -3,7 +3,6 @@ package vk
 import (
 	"context"
 	"fmt"
-	"unsafe"
 )
 
 // MaxLease is the most staging memory that one lease holds.
@@ -52,9 +51,7 @@ type Lease struct {
 }
 
 // Bytes is the host's view. What the device wrote is there once its command's ticket is done.
-func (l Lease) Bytes() []byte {
-	return unsafe.Slice((*byte)(unsafe.Add(l.block.mapped, l.offset)), l.size)
-}
+func (l Lease) Bytes() []byte { return l.bytes() }
 
 // Release gives the memory back, for reuse once ticket is done; 0 means at once.
 func (l Lease) Release(ticket Ticket) {

@@ -42,6 +42,7 @@ type stream struct {
 	next     uintptr   // the one that is begun for the next submission, or 0
 	deferred []deferredAction
 	pumping  bool
+	receipts receipts
 
 	// What the driver reads during a call lives here, so that a stream of dispatches makes no garbage.
 	frame      frame
@@ -51,8 +52,10 @@ type stream struct {
 }
 
 type submission struct {
-	buffer uintptr
-	ticket Ticket
+	buffer    uintptr
+	ticket    Ticket
+	receipt   receipt
+	arguments Region
 }
 
 type deferredAction struct {
@@ -80,7 +83,10 @@ func (d *Device) openStream(maxCost int) (err error) {
 		sType: structureTypeSemaphoreCreateInfo,
 		pNext: unsafe.Pointer(pin(&pins, &semaphoreTypeCreateInfo{sType: structureTypeSemaphoreTypeCreateInfo, semaphoreType: semaphoreTypeTimeline})),
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return d.openReceipts()
 }
 
 func (d *Device) closeStream() {
@@ -94,6 +100,7 @@ func (d *Device) closeStream() {
 	}
 	d.destroy(&d.fn.DestroyCommandPool, d.stream.pool)
 	d.destroy(&d.fn.DestroySemaphore, d.stream.timeline)
+	d.closeReceipts()
 }
 
 // Enqueue appends commands to the stream, all or none, and never waits for the
@@ -108,7 +115,9 @@ func (d *Device) Enqueue(commands ...Command) (Ticket, error) {
 	if s.completed == s.enqueued {
 		s.costToStart = min(gatherCost, s.maxCost)
 	}
+	first := len(s.pending)
 	s.pending = append(s.pending, commands...)
+	d.arguments.copyBlocks(s.pending, first)
 	s.enqueued += Ticket(len(commands))
 	for i := range commands {
 		s.pendingCost += commands[i].cost()
@@ -137,10 +146,12 @@ func (d *Device) advance() error {
 	}
 	if len(s.inFlight) == maxInFlight {
 		done, err := d.poll(new(reading))
+		if err == nil {
+			err = d.retire(done)
+		}
 		if err != nil {
 			return d.note(err)
 		}
-		d.retire(done)
 	}
 	for s.submitted < s.wanted && len(s.inFlight) < maxInFlight {
 		if err := d.submit(); err != nil {
@@ -203,33 +214,24 @@ func (d *Device) submit() error {
 	if err := d.beginNext(); err != nil {
 		return err
 	}
-	buffer := s.next
+	arguments, err := d.placeBlocks(s.pending[:count])
+	if err != nil {
+		return err
+	}
+	next := submission{buffer: s.next, ticket: s.submitted + Ticket(count), arguments: arguments}
 	s.next = 0
-	d.encode(buffer, s.pending[:count])
+	d.encode(next.buffer, s.pending[:count])
 	// Waiting on the semaphore alone does not make writes visible to the host.
-	d.barrier(buffer, &hostBarrier, pipelineStageHostBit)
-	if err := d.end(buffer); err != nil {
+	d.barrier(next.buffer, &hostBarrier, pipelineStageHostBit)
+	next.receipt = d.requestReceipt(next.buffer)
+	if err := d.endAndSubmit(next.buffer, next.ticket); err != nil {
+		d.releaseBlocks(arguments)
 		return err
 	}
 
-	var pins runtime.Pinner
-	defer pins.Unpin()
-	ticket := s.submitted + Ticket(count)
-	a := pin(&pins, &s.submitting)
-	a.buffer, a.semaphore, a.value = buffer, s.timeline, uint64(ticket)
-	a.timeline = timelineSemaphoreSubmitInfo{sType: structureTypeTimelineSemaphoreSubmitInfo, signalSemaphoreValueCount: 1, pSignalSemaphoreValues: &a.value}
-	a.info = submitInfo{
-		sType: structureTypeSubmitInfo, pNext: unsafe.Pointer(&a.timeline),
-		commandBufferCount: 1, pCommandBuffers: &a.buffer,
-		signalSemaphoreCount: 1, pSignalSemaphores: &a.semaphore,
-	}
-	if err := d.fn.QueueSubmit.try(s.frame.of(s.queue, 1, uintptr(unsafe.Pointer(&a.info)), 0)...); err != nil {
-		s.idle = append(s.idle, buffer)
-		return err
-	}
-
-	s.submitted, s.pendingCost = ticket, s.pendingCost-cost
-	s.inFlight = append(s.inFlight, submission{buffer, ticket})
+	s.submitted, s.pendingCost = next.ticket, s.pendingCost-cost
+	s.inFlight = append(s.inFlight, next)
+	s.receipts.issued++
 	if count == len(s.pending) {
 		s.pending = s.pending[:0]
 	} else {
@@ -240,33 +242,65 @@ func (d *Device) submit() error {
 	return nil
 }
 
+func (d *Device) endAndSubmit(buffer uintptr, ticket Ticket) error {
+	if err := d.end(buffer); err != nil {
+		return err
+	}
+	s := &d.stream
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	a := pin(&pins, &s.submitting)
+	a.buffer, a.semaphore, a.value = buffer, s.timeline, uint64(ticket)
+	a.timeline = timelineSemaphoreSubmitInfo{sType: structureTypeTimelineSemaphoreSubmitInfo, signalSemaphoreValueCount: 1, pSignalSemaphoreValues: &a.value}
+	a.info = submitInfo{
+		sType: structureTypeSubmitInfo, pNext: unsafe.Pointer(&a.timeline),
+		commandBufferCount: 1, pCommandBuffers: &a.buffer,
+		signalSemaphoreCount: 1, pSignalSemaphores: &a.semaphore,
+	}
+	err := d.fn.QueueSubmit.try(s.frame.of(s.queue, 1, uintptr(unsafe.Pointer(&a.info)), 0)...)
+	if err != nil {
+		s.idle = append(s.idle, buffer)
+	}
+	return err
+}
+
 func (d *Device) beginNext() (err error) {
 	s := &d.stream
 	if s.next != 0 {
 		return nil
 	}
+	if err := d.clearNextReceipt(); err != nil {
+		return err
+	}
 	var reused uintptr
 	if n := len(s.idle); n > 0 {
 		reused, s.idle = s.idle[n-1], s.idle[:n-1]
 	}
-	s.next, err = d.begin(reused, commandBufferLevelPrimary)
+	s.next, err = d.begin(reused, commandBufferLevelPrimary, commandBufferUsageOneTimeSubmitBit)
 	return err
 }
 
-// retire recycles what the submissions up to done were holding.
-func (d *Device) retire(done Ticket) {
+// retire takes the submissions up to done for completed if they did run, and recycles what they were holding.
+func (d *Device) retire(done Ticket) error {
 	s := &d.stream
-	s.completed = max(s.completed, done)
-	for len(s.inFlight) > 0 && s.inFlight[0].ticket <= done {
-		s.idle = append(s.idle, s.inFlight[0].buffer)
-		s.inFlight = slices.Delete(s.inFlight, 0, 1)
+	finished := 0
+	for ; finished < len(s.inFlight) && s.inFlight[finished].ticket <= done; finished++ {
+		if err := d.checkReceipt(s.inFlight[finished].receipt); err != nil {
+			return err
+		}
 	}
-	for len(s.deferred) > 0 && s.deferred[0].ticket <= done {
+	for _, flight := range s.inFlight[:finished] {
+		s.completed, s.idle = flight.ticket, append(s.idle, flight.buffer)
+		d.releaseBlocks(flight.arguments)
+	}
+	s.inFlight = slices.Delete(s.inFlight, 0, finished)
+	for len(s.deferred) > 0 && s.deferred[0].ticket <= s.completed {
 		s.deferred[0].run()
 		s.deferred[0] = deferredAction{}
 		s.deferred = s.deferred[1:]
 		d.staging.wake()
 	}
+	return nil
 }
 
 // afterQueuedWork runs action, under d.mu, once all work enqueued so far is done.

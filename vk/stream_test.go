@@ -112,6 +112,7 @@ func TestWaitRefusesATicketThatWasNeverGiven(t *testing.T) {
 
 func TestASequenceReplaysAndOutlivesItsQueuedRuns(t *testing.T) {
 	r := newRig(t, 0)
+	r.adapter.slowSecondaries = false
 	data := r.zeros()
 	commands, _ := r.chain(data, 0, 300)
 	sequence, err := r.NewSequence(commands)

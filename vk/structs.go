@@ -64,15 +64,15 @@ type physicalDeviceLimits struct {
 }
 
 type physicalDeviceProperties struct {
-	apiVersion uint32
-	_          uint32
-	vendorID   uint32
-	deviceID   uint32
-	deviceType uint32
-	deviceName [256]byte
-	_          [16]byte
-	limits     physicalDeviceLimits
-	_          [5]uint32
+	apiVersion    uint32
+	driverVersion uint32
+	vendorID      uint32
+	deviceID      uint32
+	deviceType    uint32
+	deviceName    [256]byte
+	_             [16]byte
+	limits        physicalDeviceLimits
+	_             [5]uint32
 }
 
 type physicalDeviceProperties2 struct {
@@ -95,7 +95,7 @@ type physicalDeviceVulkan11Properties struct {
 type physicalDeviceVulkan12Properties struct {
 	sType                                 uint32
 	pNext                                 unsafe.Pointer
-	_                                     uint32
+	driverID                              uint32
 	driverName                            [256]byte
 	driverInfo                            [256]byte
 	_                                     uint32
@@ -174,6 +174,24 @@ type physicalDeviceMemoryProperties struct {
 	memoryTypes     [32]memoryType
 	_               uint32
 	memoryHeaps     [16]memoryHeap
+}
+
+type physicalDeviceMemoryProperties2 struct {
+	sType uint32
+	pNext unsafe.Pointer
+	_     physicalDeviceMemoryProperties
+}
+
+type physicalDeviceMemoryBudgetPropertiesEXT struct {
+	sType      uint32
+	_          uintptr
+	heapBudget [16]uint64
+	heapUsage  [16]uint64
+}
+
+type extensionProperties struct {
+	extensionName [256]byte
+	_             uint32
 }
 
 type deviceQueueCreateInfo struct {
@@ -360,6 +378,11 @@ type semaphoreCreateInfo struct {
 	sType uint32
 	pNext unsafe.Pointer
 	_     uint32
+}
+
+type eventCreateInfo struct {
+	sType uint32
+	_     [2]uintptr
 }
 
 type semaphoreWaitInfo struct {

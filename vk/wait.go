@@ -75,7 +75,9 @@ func (d *Device) step(ticket, done Ticket, lookErr error) (next Ticket, err erro
 	case ticket > s.enqueued:
 		return 0, fmt.Errorf("ticket %d is not of this device", ticket)
 	}
-	d.retire(done)
+	if err := d.retire(done); err != nil {
+		return 0, d.note(err)
+	}
 	s.wanted = max(s.wanted, ticket)
 	err = d.advance()
 	if ticket <= s.completed {

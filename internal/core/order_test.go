@@ -27,7 +27,7 @@ func TestBarriersOrderEveryRoutine(t *testing.T) {
 		submissions := o.submissionsOf(t, func(h *core.Handle) error {
 			return cmp.Or(p.run(h), p.run(h), h.Replay(recording), p.run(h), h.Flush(), h.Replay(recording), h.Flush(), p.run(h), p.run(h))
 		})
-		assert.Equal(t, []string{"|d|d||d|dh", "||dh", "|d|dh"}, commandsOf(submissions))
+		assert.Equal(t, []string{"|d|d|d|dh", "|dh", "|d|dh"}, commandsOf(submissions))
 		requireSameBytes(t, undisturbed(t, p.Call, 7), p.contents(t))
 	})
 }
