@@ -1,9 +1,11 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
-	"iter"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
@@ -12,106 +14,61 @@ import (
 // choices is a YAML value as count alternatives, each of which sets some keys.
 type choices struct {
 	count int
-	set   func(i int, into map[string]string)
+	set   func(i int, into Arguments)
 }
 
-var errTooManyCalls = fmt.Errorf("the entry's lists and ranges make more than the limit of %d calls", maxExpansion)
+var errTooManyCalls = fmt.Errorf("with its lists and ranges the file has more than the limit of %d calls", maxCalls)
 
-// expand yields the cross product of an entry's lists and ranges, once it knows that to be within the limit.
-func expand(entry *yaml.Node) (iter.Seq[map[string]string], error) {
-	all, err := (&expander{}).value("", entry)
-	return func(yield func(map[string]string) bool) {
-		for i := range all.count {
-			keys := map[string]string{}
-			if all.set(i, keys); !yield(keys) {
-				return
-			}
-		}
-	}, err
-}
+func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
-// expander counts the values that it visits, since aliases can nest without end.
-type expander struct{ visited int }
-
-func (e *expander) value(key string, node *yaml.Node) (choices, error) {
-	if e.visited++; e.visited > maxExpansion {
-		return choices{}, fmt.Errorf("the entry has more than the limit of %d values", maxExpansion)
-	}
-	switch node.Kind {
-	case yaml.AliasNode:
-		return e.value(key, node.Alias)
+func expand(key string, node *yaml.Node) (choices, error) {
+	switch node = resolved(node); node.Kind {
 	case yaml.MappingNode:
-		return e.product(node)
+		return product(node)
 	case yaml.SequenceNode:
-		return e.list(key, node)
+		return list(key, node)
 	default:
 		return scalar(key, node.Value)
 	}
 }
 
-// product merges the maps inside a map, under any key, as rocBLAS does. Those under << give way to all others.
-func (e *expander) product(node *yaml.Node) (choices, error) {
-	var merged, own []choices
-	count, seen := 1, map[string]bool{}
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		key, value := node.Content[i].Value, node.Content[i+1]
-		if seen[key] && key != "<<" {
-			return choices{}, fmt.Errorf("the key %s comes twice", quoted(key))
-		}
-		seen[key] = true
-		parts := []*yaml.Node{value}
-		if key == "<<" && value.Kind == yaml.SequenceNode {
-			parts = value.Content
-		}
-		for _, part := range parts {
-			c, err := e.value(key, part)
-			if err != nil {
-				return choices{}, err
-			}
-			if count *= c.count; count > maxExpansion {
-				return choices{}, errTooManyCalls
-			}
-			if key == "<<" {
-				merged = append([]choices{c}, merged...)
-			} else {
-				own = append(own, c)
-			}
+// product merges the maps inside a map, under any key, as rocBLAS does. The last key changes fastest.
+func product(node *yaml.Node) (choices, error) {
+	var values map[string]yaml.Node
+	if err := node.Decode(&values); err != nil {
+		return choices{}, err
+	}
+	inFileOrder := func(a, b string) int { return cmp.Or(values[a].Line-values[b].Line, values[a].Column-values[b].Column) }
+	parts, count := []choices{}, 1
+	for _, key := range slices.SortedFunc(maps.Keys(values), inFileOrder) {
+		c, err := expand(key, new(values[key]))
+		if parts, count = append(parts, c), count*c.count; err != nil || count > maxCalls {
+			return choices{}, cmp.Or(err, errTooManyCalls)
 		}
 	}
-	merged = append(merged, own...)
-	return choices{count, func(i int, into map[string]string) {
-		// The last key changes fastest.
+	return choices{count, func(i int, into Arguments) {
 		rest := count
-		for _, c := range merged {
+		for _, c := range parts {
 			rest /= c.count
 			c.set(i/rest%c.count, into)
 		}
 	}}, nil
 }
 
-func (e *expander) list(key string, node *yaml.Node) (choices, error) {
-	var parts []choices
-	count := 0
+func list(key string, node *yaml.Node) (choices, error) {
+	parts, starts, count := []choices{}, []int{}, 0
 	for _, element := range node.Content {
-		c, err := e.value(key, element)
-		if err != nil {
-			return choices{}, err
-		}
-		if parts, count = append(parts, c), count+c.count; count > maxExpansion {
-			return choices{}, errTooManyCalls
+		c, err := expand(key, element)
+		if parts, starts, count = append(parts, c), append(starts, count), count+c.count; err != nil || count > maxCalls {
+			return choices{}, cmp.Or(err, errTooManyCalls)
 		}
 	}
 	if count == 0 {
 		return choices{}, fmt.Errorf("the list under %s is empty", quoted(key))
 	}
-	return choices{count, func(i int, into map[string]string) {
-		for _, c := range parts {
-			if i < c.count {
-				c.set(i, into)
-				return
-			}
-			i -= c.count
-		}
+	return choices{count, func(i int, into Arguments) {
+		next, _ := slices.BinarySearch(starts, i+1)
+		parts[next-1].set(i-starts[next-1], into)
 	}}, nil
 }
 
@@ -121,7 +78,7 @@ var numberRange = regexp.MustCompile(`^\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*(
 func scalar(key, text string) (choices, error) {
 	match := numberRange.FindStringSubmatch(text)
 	if match == nil {
-		return choices{1, func(_ int, into map[string]string) { into[key] = text }}, nil
+		return choices{1, func(_ int, into Arguments) { into[key] = text }}, nil
 	}
 	// Eighteen digits always parse, and their differences fit.
 	from, _ := strconv.Atoi(match[1])
@@ -134,8 +91,8 @@ func scalar(key, text string) (choices, error) {
 		return choices{}, fmt.Errorf("the range %s never reaches its end", quoted(text))
 	}
 	count := (to-from)/step + 1
-	if count > maxExpansion {
+	if count > maxCalls {
 		return choices{}, errTooManyCalls
 	}
-	return choices{count, func(i int, into map[string]string) { into[key] = strconv.Itoa(from + i*step) }}, nil
+	return choices{count, func(i int, into Arguments) { into[key] = strconv.Itoa(from + i*step) }}, nil
 }

@@ -87,11 +87,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"crlf": strings.ReplaceAll(clean, "\n", "\r\n"), "cr": strings.ReplaceAll(clean, "\n", "\r"),
 			"bom": "\ufeff" + fromFirstCall, "utf-16": utf16, "no last line end": strings.TrimSpace(clean),
 			"joined with boms":    strings.ReplaceAll(clean, "\n", "\n\ufeff"),
-			"colours":             strings.ReplaceAll(clean, "\n", "\x1b[0m\n\x1b[1;32m"),
+			"coloured output":     strings.ReplaceAll(clean, "\n", "\n\x1b[1;32mdone\n\x1b[0m"),
 			"progress bars":       strings.ReplaceAll(clean, "\n", "\n 10%\r 20%\r"),
 			"a long progress bar": strings.Repeat("one more step is done\r", 60_000) + clean,
 			"binary output":       strings.ReplaceAll(clean, "\n", "\n\x00\xff\xfe\n"),
-			"no-break spaces":     strings.ReplaceAll(clean, " ", "\u00a0"),
+			"lists and keys":      strings.ReplaceAll(clean, "\n", "\n- step: 1\n  objective function: 2\n"),
 			"spaces":              strings.ReplaceAll(clean, "\n", " \t\n\n"),
 			"commented out":       clean + "# " + strings.ReplaceAll(fromFirstCall, "\n", "\n# "),
 		} {
@@ -102,58 +102,80 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestALastLineThatIsCutAnywhereIsSkipped(t *testing.T) {
+// The file has a call of every routine, signature and form. It must never be written again.
+func TestLogsOfTheFirstReleaseStillRead(t *testing.T) {
+	log := sample(t, "first-release.log")
+	w, total := mustRead(t, ReadLog, log), 0
+	for _, j := range w.Jobs {
+		total += j.Count
+	}
+	assert.Equal(t, strings.Count(log, "\n"), total)
+	assert.Empty(t, w.Lacking)
+	assert.Empty(t, w.Notes)
+}
+
+func TestALastLineThatIsCutAnywhereIsAnErrorOrRunsWithANote(t *testing.T) {
 	for name, read := range map[string]reader{"rocblas.log": ReadLog, "rocblas.yaml": ReadYAML} {
 		clean := strings.TrimSpace(sample(t, name))
-		start := strings.LastIndex(clean, "\n") + 1
-		want := mustRead(t, read, clean[:start])
-		for end := start; end < len(clean); end++ {
-			got := mustRead(t, read, clean[:end])
-			require.Equal(t, calls(want), calls(got), "%q", clean[start:end])
-			require.Equal(t, want.Lacking, got.Lacking, "%q", clean[start:end])
-			if end > start+len("./rocblas-bench -f") {
-				require.Len(t, got.Notes, 1, "%q", clean[start:end])
-				require.Contains(t, got.Notes[0], cutNote)
+		start, place := strings.LastIndex(clean, "\n")+1, fmt.Sprintf("line %d: ", strings.Count(clean, "\n")+1)
+		before := mustRead(t, read, clean[:start])
+		for end := start + len("./r"); end < len(clean); end++ {
+			got, err := read(strings.NewReader(clean[:end]), nil)
+			if err != nil {
+				require.ErrorContains(t, err, place, clean[start:end])
+				continue
 			}
+			require.NotEqual(t, calls(before), calls(got), clean[start:end])
+			require.Equal(t, []string{place + "the last line has no line end: check that it is whole"}, got.Notes, clean[start:end])
 		}
 	}
 }
 
-func TestALastLineWithoutItsEnd(t *testing.T) {
-	const logged, typed = "./rocblas-bench -f asum -r f32_r -n 4096 --incx 12\n", "./rocblas-bench -f asum -n 7\n"
-	for text, want := range map[string][]string{
-		logged + "./rocblas-bench -f nrm2 -r f32_r -n 40":            {"1x rocblas_sasum 4096 12"},
-		logged + "./rocblas-bench -f asum -r f32_r -n 4096 --incx 1": {"1x rocblas_sasum 4096 12"},
-		logged + "./rocblas-bench -f nrm2 -r f32_r -n 40 --incx 1":   {"1x rocblas_sasum 4096 12", "1x rocblas_snrm2 40 1"},
-		typed + "./rocblas-bench -f nrm2 -n 40":                      {"1x rocblas_sasum 7 1", "1x rocblas_snrm2 40 1"},
-		"./rocblas-bench -f nrm2 -n 40":                              {"1x rocblas_snrm2 40 1"},
-	} {
-		w := mustRead(t, ReadLog, text)
-		assert.Equal(t, want, calls(w), text)
-		assert.Len(t, w.Notes, 1, text)
+func TestALineThatIsMeantAsACallRunsOrIsNamed(t *testing.T) {
+	const (
+		command = "./rocblas-bench -f nrm2 -n 10\n"
+		entry   = "- { function: nrm2, N: 10, incx: 1 }\n"
+		profile = `- { rocblas_function: "rocblas_snrm2", N: 10, incx: 1, call_count: 1 }` + "\n"
+	)
+	type outcomes map[string]string // an empty one means that the line runs
+	inAnyYAML := outcomes{
+		entry:                        "",
+		"-{function: asum, N: 20}":   `needs a space after its "-"`,
+		"  -{function: asum}":        `needs a space after its "-"`,
+		"- { fuction: nrm2, n: 10 }": "function is missing",
+		"- { function: nrm2\u200b }": "is not the name of a routine",
 	}
-}
-
-func TestNoCallVanishesAndNoOtherOutputIsFatal(t *testing.T) {
-	const entry, command = "- { function: nrm2, N: 10, incx: 1 }\n", "./rocblas-bench -f nrm2 -n 10\n"
 	for _, c := range []struct {
-		read       reader
-		text, note string
-		count      int
+		read  reader
+		first string
+		lines outcomes
 	}{
-		{ReadYAML, entry + "- Function: nrm2\n  n: 10\n  incx: 1\n", "", 2},
-		{ReadYAML, entry + "- name: t\n  arguments:\n    - { rocblas_function: rocblas_snrm2, N: 10 }\n  incx: 1\n", "", 2},
-		{ReadYAML, entry + "- { fuction: nrm2, n: 10 }\n", "line 2: an entry without a function is skipped", 1},
-		{ReadYAML, "Config:\n - N: 1000\n" + entry, "line 2: an entry without a function is skipped", 1},
-		{ReadYAML, entry + "- function: nrm2\n  incx: 1\n  N: [10, 2", "line 2: " + cutNote, 1},
-		{ReadLog, command + "./rocblas-bench \\\r\n  -f nrm2 \\\r\n  -n 10\r\n" + command, "", 3},
-		{ReadLog, command + "./rocblas-bench -f nrm2 -n \\\n", "line 2: " + cutNote, 1},
-		{ReadLog, "Running rocblas-bench --now\n" + command, "line 1: this is no call", 1},
+		{ReadLog, command, outcomes{
+			"$ /opt/bin/rocblas-bench -n 10 -f nrm2": "",
+			"vkblas-check bench -f nrm2 -n\u00a010":  "",
+			"./rocblas-bench –f nrm2":                `"–f" is not an option`,
+			"time rocblas-bench −f nrm2":             `"−f" is not an option`,
+			"./rocblas-bench f nrm2":                 `"f" is not an option`,
+			"./rocblas-bench -f lacking " + command:  "two calls share the line",
+			"rocblas-bench -n 10":                    "-f is missing",
+			"./rocblas-bench -f -n 10":               "is not the name of a routine",
+			"./rocblas-bench -f nrm2\x1b[0m":         "is not the name of a routine",
+			"/opt/bin/rocblas-bench \\\n  -f nrm2":   "is not an option",
+		}},
+		{ReadYAML, entry, inAnyYAML},
+		{ReadYAML, profile, inAnyYAML},
+		{ReadYAML, entry, outcomes{"- Function: nrm2\n  n: 10\n  incx: 1": "", "- N: 10": "function is missing", "- nrm2": "function is missing"}},
+		{ReadYAML, profile, outcomes{strings.TrimSpace(profile) + " " + profile: "one line of YAML", "- function: nrm2\n  N: 10": "one line of YAML", "– { function: nrm2 }": "one line of YAML"}},
 	} {
-		w := mustRead(t, c.read, c.text)
-		assert.Equal(t, []string{fmt.Sprintf("%dx rocblas_snrm2 10 1", c.count)}, calls(w), c.text)
-		notes := strings.Join(w.Notes, "; ")
-		assert.True(t, strings.HasPrefix(notes, c.note) && (notes == "") == (c.note == ""), "%q: %s", c.text, notes)
+		for line, want := range c.lines {
+			w, err := c.read(strings.NewReader(c.first+line+"\n"), nil)
+			if want != "" {
+				assert.ErrorContains(t, err, "line 2: ", line)
+				assert.ErrorContains(t, err, want, line)
+			} else if assert.NoError(t, err, line) {
+				assert.Equal(t, []string{"2x rocblas_snrm2 10 1"}, calls(w), line)
+			}
+		}
 	}
 }
 
@@ -193,23 +215,20 @@ func TestAMalformedCallNamesItsLine(t *testing.T) {
 		assert.ErrorContains(t, err, want, line)
 	}
 	for entry, want := range map[string]string{
-		`{ rocblas_function: "rocblas_sdot", N: many }`:          `N "many" is not a whole number`,
-		`{ rocblas_function: "rocblas_sdot, N: 5 }`:              "unexpected end",
-		`{ function: dot, N: 5`:                                  "did not find expected",
-		`{ function: "", N: 5 }`:                                 "function is missing",
-		`{ function: dot, N: 5, N: 6 }`:                          `the key "N" comes twice`,
-		`{ function: dot, N: [] }`:                               "is empty",
-		`{ function: dot, N: 9..1 }`:                             "never reaches its end",
-		`{ function: dot, N: 1..9..0 }`:                          "never reaches its end",
-		`{ function: dot, <<: *single_precision }`:               "unknown anchor",
-		`{ rocblas_function: "rocblas_sgemm", call_count: -1 }`:  "0 or more",
-		`{ function: dot, N: 1..10001 }`:                         "limit of 10000 calls",
-		`{ function: dot, N: 1..999999999999999999 }`:            "limit of 10000 calls",
-		`{ function: dot, N: [1..9000, 1..9000] }`:               "limit of 10000 calls",
-		`{ function: dot, N: 1..100, incx: 1..100, incy: 1..2 }`: "limit of 10000 calls",
-		`{ function: dot, N: &again [*again] }`:                  "limit of 10000 values",
+		`{ rocblas_function: "rocblas_sdot", N: many }`:           `N "many" is not a whole number`,
+		`{ function: "", N: 5 }`:                                  "function is missing",
+		`{ function: dot, N: 5, N: 6 }`:                           `key "N" already defined`,
+		`{ function: dot, N: [] }`:                                "is empty",
+		`{ function: dot, N: 9..1 }`:                              "never reaches its end",
+		`{ function: dot, N: 1..9..0 }`:                           "never reaches its end",
+		`{ rocblas_function: "rocblas_sgemm", call_count: -1 }`:   "0 or more",
+		`{ function: dot, N: 1..100000 }`:                         "limit of 100000 calls",
+		`{ function: dot, N: 1..999999999999999999 }`:             "limit of 100000 calls",
+		`{ function: dot, N: [1..90000, 1..90000] }`:              "limit of 100000 calls",
+		`{ function: dot, N: 1..1000, incx: 1..100, incy: 1..2 }`: "limit of 100000 calls",
+		`{ function: dot, N: &again [*again] }`:                   "contains itself",
 	} {
-		_, err := ReadYAML(strings.NewReader("text\n- { function: dot }\n- "+entry+"\n"), nil)
+		_, err := ReadYAML(strings.NewReader("# text\n- { function: dot }\n- "+entry+"\n"), nil)
 		assert.ErrorContains(t, err, "line 3: ", entry)
 		assert.ErrorContains(t, err, want, entry)
 	}
@@ -232,11 +251,11 @@ Tests:
   incy: 2
   <<: *unit
 - { function: nrm2_strided_batched, a_type: f32_c, n: 10..30..20,
-incx: 3..2..-1, stride_scale: 1.5 }
+    incx: 3..2..-1, stride_scale: 1.5 }
+---
 - function: copy
-	incy: 1
+  incy: 1
   colour: red
-N: 5
 ...
 `)
 	assert.Equal(t, []string{
@@ -246,9 +265,37 @@ N: 5
 		"1x rocblas_scopy 128 0 1",
 	}, calls(w))
 	assert.Equal(t, []string{
-		"line 2: included files are not read", `line 18: the key "colour" is unknown, and ignored`,
-		"line 18: incx is not given, and in YAML its default is 0", "line 21: N is not indented under a call, and ignored",
+		"line 2: included files are not read", `line 19: the key "colour" is unknown, and ignored`,
+		"line 19: incx is not given, and in YAML its default is 0",
 	}, w.Notes)
+}
+
+func TestYAMLThatIsNoListOfCallsIsRefused(t *testing.T) {
+	var wide strings.Builder
+	for i := range maxKeys {
+		fmt.Fprintf(&wide, "  key%d: 1\n", i)
+	}
+	for text, want := range map[string]string{
+		"- { function: dot }\n- { function: \"dot, N: 5 }\n": "line 2: found unexpected end",
+		"- function: dot\n  N: [10, 2":                       "did not find expected",
+		"- { function: dot, <<: *single_precision }\n":       "unknown anchor 'single_precision'",
+		"Tests:\n- function: dot\nN: 5\n":                    `line 3: "N" is not Tests`,
+		"{ rocblas_function: rocblas_sdot }\n":               `a call starts with "- "`,
+		"- function: dot\n" + wide.String():                  "line 1: the call has more than the limit of 200 keys",
+		strings.Repeat("# a long comment\n", 500_000):        "longer than the limit of 8388608 bytes",
+	} {
+		_, err := ReadYAML(strings.NewReader(text), nil)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRangesOfRepeatedOrLackingCallsAreCountedBeforeAnyIsRead(t *testing.T) {
+	for _, function := range []string{"dot", "no_such_routine"} {
+		// The first entry would be refused if it were read.
+		text := "- { function: dot, N: many }\n" + strings.Repeat("- { function: "+function+", N: 1..10000 }\n", 2000)
+		_, err := ReadYAML(strings.NewReader(text), nil)
+		assert.ErrorContains(t, err, "line 11: with its lists and ranges the file has more than the limit of 100000 calls")
+	}
 }
 
 // endless repeats what next returns.
@@ -276,11 +323,9 @@ func TestAnEndlessFileIsRefusedAtALimit(t *testing.T) {
 		start, again string
 		want         string
 	}{
-		{ReadLog, "\n", "%01000d", "line 2: longer than the limit of 1048576 bytes"},
-		{ReadYAML, "\n", "%01000d", "line 2: longer than the limit of 1048576 bytes"},
+		{ReadLog, "\n", "%0100000d", "line 2: longer than the limit of 67108864 bytes"},
 		{ReadLog, "", "./rocblas-bench -f other%d\n", "line 100001: the limit is 100000 different calls"},
-		{ReadYAML, "- function: dot\n", "  key%d: 1\n", "line 1: the entry is longer than the limit"},
-		{ReadYAML, "", "- &anchor%d 1\n", "the entries with anchors are longer than the limit"},
+		{ReadYAML, "", "- { function: dot, N: %d }\n", "line 100001: with its lists and ranges"},
 	} {
 		_, err := c.read(io.MultiReader(strings.NewReader(c.start), &endless{next: numbered(c.again)}), nil)
 		assert.ErrorContains(t, err, c.want)
@@ -290,10 +335,8 @@ func TestAnEndlessFileIsRefusedAtALimit(t *testing.T) {
 func TestAFileWithoutCallsOrThatCannotBeRead(t *testing.T) {
 	_, err := ReadLog(strings.NewReader(sample(t, "rocblas.yaml")), nil)
 	assert.ErrorContains(t, err, "a profile is read with --yaml")
-	_, err = ReadYAML(strings.NewReader(sample(t, "rocblas.log")), nil)
+	_, err = ReadYAML(strings.NewReader(sample(t, "first-release.log")), nil)
 	assert.ErrorContains(t, err, "a bench log is read with --replay")
-	_, err = ReadYAML(strings.NewReader("{ rocblas_function: rocblas_sdot }\n"), nil)
-	assert.ErrorContains(t, err, "line 1: a call must be an entry of a list")
 	broken := errors.New("broken disk")
 	_, err = ReadLog(io.MultiReader(strings.NewReader(sample(t, "rocblas.log")), iotest.ErrReader(broken)), nil)
 	assert.ErrorIs(t, err, broken)
@@ -309,7 +352,7 @@ func fuzzReader(f *testing.F, read reader, seeds ...string) {
 	f.Fuzz(func(t *testing.T, text string) {
 		w, err := read(strings.NewReader(text), nil)
 		if err != nil {
-			require.Regexp(t, `^(line \d+: |no calls found)`, err.Error())
+			require.Regexp(t, `^(line \d+: |yaml: |no calls found)`, err.Error())
 			require.NotContains(t, err.Error(), "\x1b")
 			return
 		}
@@ -332,5 +375,5 @@ func FuzzReadLog(f *testing.F) {
 
 func FuzzReadYAML(f *testing.F) {
 	fuzzReader(f, ReadYAML, sample(f, "rocblas.yaml"),
-		"- &a { N: [1, 4..8..2] }\n- function: swap_strided_batched\n  <<: *a\n  stride_scale: .nan\n  size: [{ incx: 1 }, { incx: -2 }]\n")
+		"- &a { function: dot, N: [1, 4..8..2] }\n- function: swap_strided_batched\n  <<: *a\n  stride_scale: .nan\n  size: [{ incx: 1 }, { incx: -2 }]\n")
 }

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,201 +12,160 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A file as a whole need not be YAML, since a profile comes amid a program's
-// output. So it is cut into list entries, and each is parsed alone.
 var (
-	entryStart   = regexp.MustCompile(`^\s*-(\s|$)`)
-	profileStart = regexp.MustCompile(`- \{ *rocblas_function:`)
-	flowStart    = regexp.MustCompile(`^\s*-\s+(&\S+\s+)?\{`)
-	callKey      = keyPattern(`(rocblas_)?function|<<`)
-	argumentKey  = keyPattern(`m|n|incx`)
-	anchor       = regexp.MustCompile(`(^|[\s\[{,])&[\w-]+`)
-	yamlPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	// A profile comes amid a program's output, so a file with one profileLine is read line by line.
+	profileLine  = regexp.MustCompile(`- \{ rocblas_function: ".*, call_count: \d+ \}`)
+	meantAsEntry = regexp.MustCompile(`(?i)^-\s*\{|\{ rocblas_|(^|[-{,])\s*["']?(rocblas_)?function["']?\s*:`)
 )
 
-func keyPattern(keys string) *regexp.Regexp {
-	return regexp.MustCompile(`(?mi)(^|[{,]|- )\s*["']?(` + keys + `)["']?\s*:`)
-}
-
-// maxDefinitions bounds the entries with anchors, which are parsed again with each entry that has an alias.
-const maxDefinitions = 64 << 10
-
-type yamlReader struct {
-	*Workload
-	// entry is what has been gathered since line start, without the indent of its dash.
-	entry         strings.Builder
-	start, indent int
-	isFlow        bool
-	openBraces    int
-	definitions   string
+// entry is an element of a list of calls.
+type entry struct {
+	line int
+	choices
 }
 
 // ReadYAML reads a profile log or a list of calls in YAML. The overrides apply to every call.
 func ReadYAML(r io.Reader, overrides Arguments) (*Workload, error) {
-	w := newWorkload(overrides)
-	reader := yamlReader{Workload: w}
-	err := eachLine(r, reader.read)
-	if err == nil {
-		err = reader.endEntry()
-	}
-	return w.finish(err, "a profile (ROCBLAS_LAYER=4) has lines like - { rocblas_function: ... }; a bench log is read with --replay")
-}
-
-func (r *yamlReader) read(l line) error {
-	text := strings.TrimLeft(l.text, " \t")
-	// A tab counts as the width of a dash and its space.
-	indent := len(strings.ReplaceAll(l.text[:len(l.text)-len(text)], "\t", "  "))
-	if text == "" || text[0] == '#' {
-		return nil
-	}
-	// A profile line starts an entry wherever it stands, unless it is the value of a key.
-	if at := profileStart.FindStringIndex(text); at != nil && (indent <= r.indent || !strings.Contains(r.entry.String(), ":\n")) {
-		text, indent = text[at[0]:], 0
-	}
-	starts := entryStart.MatchString(text)
-	if continues := r.entry.Len() > 0 && (indent > r.indent || r.isFlow && !starts); !continues {
-		if err := r.endEntry(); err != nil {
-			return err
-		}
-		if !starts {
-			return atLine(l.number, r.skip(l, text))
-		}
-		r.start, r.indent, r.isFlow, r.openBraces = l.number, indent, flowStart.MatchString(text), 0
-	} else if indent <= r.indent {
-		indent = r.indent + 1
-	}
-	return r.gather(strings.Repeat(" ", indent-r.indent)+text+"\n", l.unended)
-}
-
-// skip passes over a line outside every entry, but not in silence if it seems meant for one.
-func (r *yamlReader) skip(l line, text string) error {
-	switch key, _, isPair := strings.Cut(text, ": "); {
-	case strings.Contains(text, "rocblas_function") && !l.unended:
-		return errors.New(`a call must be an entry of a list, which starts with "- "`)
-	case key == "include":
-		r.note(l.number, "included files are not read")
-	case isPair && lookUp(key) != nil && lookUp(key).key == key:
-		r.note(l.number, key+" is not indented under a call, and ignored")
-	}
-	return nil
-}
-
-func (r *yamlReader) gather(text string, unended bool) error {
-	if r.entry.Len()+len(text) > maxLine {
-		return atLine(r.start, fmt.Errorf("the entry is longer than the limit of %d bytes", maxLine))
-	}
-	r.entry.WriteString(text)
-	code, _, _ := strings.Cut(text, " #")
-	r.openBraces += strings.Count(code, "{") - strings.Count(code, "}")
-	switch {
-	case r.isFlow && r.openBraces <= 0:
-		return r.endEntry()
-	case r.isFlow && unended:
-		r.entry.Reset()
-		r.note(r.start, cutNote)
-	case unended:
-		if err := r.endEntry(); err != nil {
-			r.noteCut(r.start, errors.Unwrap(err))
+	reader := yamlReader{Workload: newWorkload(overrides)}
+	// All entries are counted before one is expanded, so that too many are refused at once.
+	err := reader.read(r)
+	for i := 0; err == nil && i < len(reader.entries); i++ {
+		e := reader.entries[i]
+		for k := 0; err == nil && k < e.count; k++ {
+			given := Arguments{}
+			e.set(k, given)
+			err = atLine(e.line, reader.addCall(given, e.line))
 		}
 	}
-	return nil
+	return reader.finish(err, "a profile (ROCBLAS_LAYER=4) has lines like - { rocblas_function: ... }; a bench log is read with --replay")
 }
 
-func (r *yamlReader) endEntry() error {
-	text := r.entry.String()
-	r.entry.Reset()
-	isDefinition := anchor.MatchString(text)
-	if !isDefinition && !callKey.MatchString(text) {
-		if argumentKey.MatchString(text) {
-			r.note(r.start, "an entry without a function is skipped")
+type yamlReader struct {
+	*Workload
+	entries []entry
+	calls   int
+}
+
+func (r *yamlReader) read(file io.Reader) error {
+	var whole strings.Builder
+	var calls []line
+	isProfile := false
+	err := eachLine(file, func(l line) error {
+		if whole.Len() <= maxYAML {
+			whole.WriteString(l.text + "\n")
 		}
-		return nil
-	}
-	node, err := r.parseEntry(text)
-	switch {
-	case err != nil && !callKey.MatchString(text):
-		return nil
-	case err != nil:
-		return atLine(r.start, errors.New(yamlPrefix.ReplaceAllString(err.Error(), "")))
-	case isDefinition:
-		if r.definitions += text; len(r.definitions) > maxDefinitions {
-			return atLine(r.start, fmt.Errorf("the entries with anchors are longer than the limit of %d bytes", maxDefinitions))
-		}
-	}
-	if node.Kind != yaml.MappingNode {
-		return nil
-	}
-	return atLine(r.start, r.addEntry(node, isDefinition))
-}
-
-func (r *yamlReader) parseEntry(text string) (*yaml.Node, error) {
-	if strings.Contains(text, "*") {
-		text = r.definitions + text
-	}
-	var list []yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &list); err != nil || len(list) == 0 {
-		return nil, cmp.Or(err, errors.New("the entry is empty"))
-	}
-	return &list[len(list)-1], nil
-}
-
-func (r *yamlReader) addEntry(node *yaml.Node, isDefinition bool) error {
-	calls, err := expand(node)
-	if err != nil {
-		return err
-	}
-	for given := range calls {
-		a := byOption(given)
-		if a["function"] == "" && isDefinition {
+		switch l.text = strings.TrimSpace(l.text); {
+		case strings.HasPrefix(l.text, "#") || !meantAsEntry.MatchString(l.text):
 			return nil
+		case strings.HasPrefix(l.text, "-{"):
+			return errors.New(`an entry needs a space after its "-"`)
+		case len(calls) == maxCalls:
+			return errTooManyCalls
 		}
-		if err := r.addCall(a); err != nil {
+		calls, isProfile = append(calls, l), isProfile || profileLine.MatchString(l.text)
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case isProfile:
+		return r.readProfile(calls)
+	case whole.Len() > maxYAML:
+		return fmt.Errorf("the file is no profile, and is longer than the limit of %d bytes", maxYAML)
+	}
+	for documents := yaml.NewDecoder(strings.NewReader(whole.String())); err == nil; {
+		var document yaml.Node
+		if err = documents.Decode(&document); err == nil {
+			err = r.readDocument(document.Content[0])
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func (r *yamlReader) readProfile(calls []line) error {
+	for _, l := range calls {
+		var list []yaml.Node
+		_, flow, isFlow := strings.Cut(l.text, "- {")
+		if !isFlow || yaml.Unmarshal([]byte("- {"+flow), &list) != nil {
+			return atLine(l.number, fmt.Errorf("%s is not a whole call: in a profile each is one line of YAML, - { ... }", quoted(l.text)))
+		}
+		if err := r.addEntry(&list[0], l.number); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readDocument takes a list of calls, or rocBLAS's test format, which has that list under Tests.
+func (r *yamlReader) readDocument(node *yaml.Node) (err error) {
+	if node.Kind == yaml.ScalarNode && node.Value != "" {
+		return atLine(node.Line, errors.New("this is not a list of calls; a bench log is read with --replay"))
+	}
+	for i := 0; err == nil && i < len(node.Content); i++ {
+		item := node.Content[i]
+		if node.Kind == yaml.SequenceNode {
+			err = r.addEntry(item, item.Line)
+			continue
+		}
+		switch i++; item.Value {
+		case "Tests":
+			err = r.readDocument(resolved(node.Content[i]))
+		case "include":
+			r.note(item.Line, "included files are not read")
+		case "Definitions":
+		default:
+			err = atLine(item.Line, fmt.Errorf(`%s is not Tests, Definitions or include; a call starts with "- "`, quoted(item.Value)))
+		}
+	}
+	return err
+}
+
+func (r *yamlReader) addEntry(node *yaml.Node, line int) error {
+	// Decoding refuses repeated keys, and aliases that contain themselves or multiply.
+	if err := node.Decode(new(any)); err != nil {
+		return atLine(line, err)
+	}
+	all, err := expand("", node)
+	if r.calls += all.count; r.calls > maxCalls {
+		err = errTooManyCalls
+	}
+	r.entries = append(r.entries, entry{line, all})
+	return atLine(line, err)
 }
 
 // fileKeys are the known keys that no flag has. The last four matter only to rocBLAS.
 var fileKeys = []string{"rocblas_function", "atomics_mode", "call_count", "stride_scale", "name", "category", "timing", "device"}
 
-// byOption gives each value its option's key. The others stay as they are, for addCall to note.
-func byOption(given map[string]string) Arguments {
-	a := Arguments{}
+func (r *yamlReader) addCall(given Arguments, line int) error {
+	if len(given) > maxKeys {
+		return fmt.Errorf("the call has more than the limit of %d keys", maxKeys)
+	}
+	a, unknown := Arguments{}, []string{}
 	// Backwards, so that N wins over n.
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(given))) {
 		if o := lookUp(key); o != nil {
 			a[o.key] = given[key]
-		} else {
-			a[key] = given[key]
+		} else if a[key] = given[key]; !slices.Contains(fileKeys, key) {
+			unknown = append(unknown, key)
 		}
 	}
 	if name := a["rocblas_function"]; name != "" {
 		a["function"] = name
 	}
-	return a
-}
-
-func (r *yamlReader) addCall(a Arguments) error {
-	j, name, err := r.parse(&yamlFile, a)
-	if err != nil {
+	j, err := r.add(&yamlFile, a, line)
+	if j == nil {
 		return err
 	}
-	if j == nil {
-		v := values{Arguments: a, name: yamlFile.name}
-		count := v.atLeast(0, "call_count", 1)
-		return cmp.Or(v.err, r.addLacking(name, max(count, 0)))
-	}
-	for _, key := range slices.Sorted(maps.Keys(a)) {
-		if !slices.Contains(fileKeys, key) && lookUp(key) == nil {
-			r.note(r.start, "the key "+quoted(key)+" is unknown, and ignored")
-		}
+	for _, key := range unknown {
+		r.note(line, "the key "+quoted(key)+" is unknown, and ignored")
 	}
 	for _, key := range j.defaulted {
 		if strings.HasPrefix(key, "inc") {
-			r.note(r.start, key+" is not given, and in YAML its default is 0")
+			r.note(line, key+" is not given, and in YAML its default is 0")
 		}
 	}
-	_, err = r.add(j, r.start)
 	return err
 }

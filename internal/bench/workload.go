@@ -2,7 +2,7 @@ package bench
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,15 +17,14 @@ import (
 
 // The limits on a file.
 const (
-	// maxLine also bounds one YAML entry.
-	maxLine = 1 << 20
-	// maxDistinct counts the different calls and the routines that we lack.
-	maxDistinct = 100_000
-	// maxExpansion bounds both the values in one YAML entry and the calls that it stands for.
-	maxExpansion = 10_000
+	// maxLine has room for a progress bar that never ends its line.
+	maxLine = 64 << 20
+	// maxYAML bounds a file that is parsed whole.
+	maxYAML = 8 << 20
+	// maxCalls bounds the different calls in a log, and all the calls in YAML.
+	maxCalls = 100_000
+	maxKeys  = 200
 )
-
-var errTooLong = fmt.Errorf("longer than the limit of %d bytes", maxLine)
 
 // Workload is what a file asks for.
 type Workload struct {
@@ -58,18 +57,22 @@ func checkOverrides(overrides Arguments) error {
 	return err
 }
 
-// parse returns no job for a routine that we lack, but its name.
-func (w *Workload) parse(d *dialect, a Arguments) (*Job, lacking, error) {
+var routineName = regexp.MustCompile(`^\w*$`)
+
+// add returns the job that now counts the call, or nil for a routine that we lack.
+func (w *Workload) add(d *dialect, a Arguments, line int) (*Job, error) {
+	if !routineName.MatchString(a["function"]) {
+		return nil, fmt.Errorf("%s is not the name of a routine", quoted(a["function"]))
+	}
 	maps.Copy(a, w.overrides)
 	j, err := d.job(a)
 	if name, ok := errors.AsType[lacking](err); ok {
-		return nil, name, nil
+		v := values{Arguments: a, name: d.name}
+		w.Lacking[string(name)] = sum(w.Lacking[string(name)], max(v.atLeast(0, "call_count", 1), 0))
+		return nil, cmp.Or(v.err, w.checkSize())
+	} else if err != nil {
+		return nil, err
 	}
-	return j, "", err
-}
-
-// add returns the job that now counts the call.
-func (w *Workload) add(j *Job, line int) (*Job, error) {
 	identity := j.identity()
 	if first := w.known[identity]; first != nil {
 		first.Count = sum(first.Count, j.Count)
@@ -79,16 +82,11 @@ func (w *Workload) add(j *Job, line int) (*Job, error) {
 	return j, w.checkSize()
 }
 
-func (w *Workload) addLacking(name lacking, count int) error {
-	w.Lacking[string(name)] = sum(w.Lacking[string(name)], count)
-	return w.checkSize()
-}
-
 func sum(a, b int) int { return a + min(b, math.MaxInt-a) }
 
 func (w *Workload) checkSize() error {
-	if len(w.Jobs)+len(w.Lacking) > maxDistinct {
-		return fmt.Errorf("the limit is %d different calls; a profile log leaves out the scalars, and so has fewer", maxDistinct)
+	if len(w.Jobs)+len(w.Lacking) > maxCalls {
+		return fmt.Errorf("the limit is %d different calls; a profile log leaves out the scalars, and so has fewer", maxCalls)
 	}
 	return nil
 }
@@ -100,16 +98,6 @@ func (w *Workload) note(line int, text string) {
 		w.noted[text] = true
 		w.Notes = append(w.Notes, fmt.Sprintf("line %d: %s", line, text))
 	}
-}
-
-const cutNote = "the file ends in the middle of this call, so it is skipped"
-
-func (w *Workload) noteCut(line int, cause error) {
-	if cause != nil {
-		w.note(line, fmt.Sprintf("%s (%v)", cutNote, cause))
-		return
-	}
-	w.note(line, cutNote)
 }
 
 func (w *Workload) finish(err error, hint string) (*Workload, error) {
@@ -136,38 +124,26 @@ func atLine(number int, err error) error {
 	return fmt.Errorf("line %d: %w", number, err)
 }
 
-// invisible matches a terminal's colour codes, and the byte order marks of files that were joined.
-var invisible = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]|\ufeff")
-
-// eachLine streams a file. What a carriage return parts, as in a progress bar, comes as lines of one number.
+// eachLine streams a file, and adds the line's number to an error.
 func eachLine(r io.Reader, visit func(line) error) error {
-	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(nil, maxLine)
-	var ending string
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
-			ending = string(data[end])
-			return end + 1, data[:end], nil
-		}
-		ending = ""
-		return bufio.ScanLines(data, atEOF)
-	})
-	number := 1
-	for scanner.Scan() {
-		text := scanner.Text()
-		if strings.ContainsAny(text, "\x1b\ufeff") {
-			text = invisible.ReplaceAllString(text, "")
-		}
-		// Text that is pasted from a web page has no-break spaces.
-		if err := visit(line{number, strings.ReplaceAll(text, "\u00a0", " "), ending == ""}); err != nil {
+	limited := &io.LimitedReader{R: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}
+	for lines, number := bufio.NewReader(limited), 1; ; number++ {
+		limited.N = maxLine
+		text, err := lines.ReadString('\n')
+		switch {
+		case limited.N == 0:
+			return atLine(number, fmt.Errorf("longer than the limit of %d bytes", maxLine))
+		case err != nil && !errors.Is(err, io.EOF):
 			return err
+		case text == "":
+			return nil
 		}
-		if ending == "\n" {
-			number++
+		// What a carriage return parts, as in a progress bar, comes as lines of one number.
+		parts := strings.Split(strings.TrimRight(text, "\r\n"), "\r")
+		for i, part := range parts {
+			if err := visit(line{number, part, i == len(parts)-1 && err != nil}); err != nil {
+				return atLine(number, err)
+			}
 		}
 	}
-	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return atLine(number, errTooLong)
-	}
-	return scanner.Err()
 }
