@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -27,10 +29,12 @@ var curves = []struct {
 
 var dashed = []vg.Length{4, 3}
 
+var formTitles = map[string]string{"plain": "one problem", "strided": "a strided batch", "batched": "a batch by pointers"}
+
 // WriteSVG draws bandwidth against size in one type, f32 if the report has it: for one problem, and for a batch.
 func (r *Report) WriteSVG(w io.Writer) error {
 	rows := r.where(func(row *Row) bool {
-		return row.US > 0 && slices.Contains([]string{"large", "batch", "ladder"}, row.Set)
+		return row.US > 0 && slices.Contains([]string{"large", "batch", "ladder"}, row.Set) && formTitles[row.Form] != ""
 	})
 	if len(rows) == 0 {
 		return errors.New("the chart needs rows of the sets large, batch or ladder")
@@ -38,10 +42,15 @@ func (r *Report) WriteSVG(w io.Writer) error {
 	typ := rows[max(0, slices.IndexFunc(rows, func(row *Row) bool { return row.Type == "f32" }))].Type
 	var panels []*plot.Plot
 	top := r.RoofGBPS
-	for _, panel := range []struct{ form, title string }{{"plain", "one problem"}, {"strided", "a strided batch"}} {
-		shown := slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return row.Type != typ || row.Form != panel.form })
+	rows = slices.DeleteFunc(rows, func(row *Row) bool { return row.Type != typ })
+	batchForm := "batched"
+	if slices.ContainsFunc(rows, func(row *Row) bool { return row.Form == "strided" }) {
+		batchForm = "strided"
+	}
+	for _, form := range []string{"plain", batchForm} {
+		shown := slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return row.Form != form })
 		if len(shown) > 0 {
-			p := r.panel(r.Device+": "+typ+", "+panel.title, shown)
+			p := r.panel(strings.Map(printable, r.Device+": "+typ+", "+formTitles[form]), shown)
 			panels, top = append(panels, p), max(top, p.Y.Max)
 		}
 	}
@@ -56,6 +65,14 @@ func (r *Report) WriteSVG(w io.Writer) error {
 	}
 	_, err := canvas.WriteTo(w)
 	return err
+}
+
+// printable replaces what XML forbids even when it is escaped.
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return ' '
 }
 
 func (row *Row) elements() float64 { return float64(max(row.M, 1)) * float64(row.N) }
