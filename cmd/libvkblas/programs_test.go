@@ -5,6 +5,7 @@ package main_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -70,6 +71,10 @@ func TestLogsOfAHandleThatIsNeverDestroyed(t *testing.T) {
 	}
 }
 
-func TestTheCheckerIsInstalled(t *testing.T) {
-	assert.Contains(t, output(t, command(t, prefix+"/bin/vkblas-check", "--help")), "vkblas-check")
+func TestTheCheckerIsInstalledAndKnowsItsVersion(t *testing.T) {
+	release := strings.TrimSpace(output(t, command(t, "pkg-config", "--modversion", "vkblas")))
+	assert.Regexp(t, `^vkblas-check version `+release+`( \(v.*\))?\n$`, output(t, command(t, prefix+"/bin/vkblas-check", "--version")))
+	changes, err := os.ReadFile(root + "/CHANGELOG.md")
+	require.NoError(t, err)
+	assert.Equal(t, "## "+release, regexp.MustCompile(`(?m)^## [\d.]+`).FindString(string(changes)))
 }

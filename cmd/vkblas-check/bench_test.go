@@ -27,15 +27,14 @@ $`, stdout)
 }
 
 func TestBenchReplaysWhatItLogged(t *testing.T) {
-	files := map[string]string{"--replay": filepath.Join(t.TempDir(), "bench.log"), "--yaml": filepath.Join(t.TempDir(), "profile.yaml")}
-	t.Setenv("ROCBLAS_LOG_BENCH_PATH", files["--replay"])
-	t.Setenv("ROCBLAS_LOG_PROFILE_PATH", files["--yaml"])
-	t.Setenv("ROCBLAS_LAYER", "6")
-	code, _, stderr := runBench(t, "-f copy -n 7 --incx -3")
-	require.Equal(t, exitPassed, code, stderr)
+	logging := program(t, "bench", "-f", "copy", "-n", "7", "--incx", "-3")
+	logging.Env = append(logging.Env, "ROCBLAS_LAYER=6")
+	everything, err := logging.CombinedOutput()
+	require.NoError(t, err, "%s", everything)
+	path := filepath.Join(t.TempDir(), "output")
+	require.NoError(t, os.WriteFile(path, everything, 0o600))
 
-	t.Setenv("ROCBLAS_LAYER", "0")
-	for flag, path := range files {
+	for _, flag := range []string{"--replay", "--yaml"} {
 		code, stdout, stderr := runBench(t, "-i 1 "+flag, path)
 		require.Equal(t, exitPassed, code, stderr)
 		assert.Regexp(t, `^function,.*,call_count\ncopy,(f32_r,){5}7,-3,1, 2, 1, .*,12\n$`, stdout)

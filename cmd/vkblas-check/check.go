@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -67,7 +66,7 @@ func (a *app) checkCommand() *cobra.Command {
 			}
 			report.Print(output.text(cmd))
 			platform := runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
-			return errors.Join(report.Err(), output.write(cmd, checkReport{version(), platform, f.level, report}))
+			return errors.Join(report.Err(), output.write(cmd, checkReport{version(), platform, f.level, report}, report.Err()))
 		})
 	}
 	return cmd
@@ -109,13 +108,6 @@ func (f *checkFlags) plan(oneCase bool) (suite.Plan, error) {
 		return suite.Plan{}, err
 	}
 	return filter.Plan(list()), nil
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "unknown"
 }
 
 // newProgress returns a bar that shows only on a terminal.

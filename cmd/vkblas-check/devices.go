@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -23,13 +24,11 @@ func (a *app) devicesCommand() *cobra.Command {
 		for _, device := range devices {
 			printFeatures(out, device)
 		}
-		if err := report.write(cmd, devices); err != nil {
-			return err
-		}
-		return a.withHandle(cmd, func(h *core.Handle) error {
+		err = a.withHandle(cmd, func(h *core.Handle) error {
 			_, err := fmt.Fprintf(out, "vkblas uses device %d. Choose with --device or VKBLAS_DEVICE.\n", h.Device().Index)
 			return err
 		})
+		return errors.Join(err, report.write(cmd, devices, err))
 	}
 	return cmd
 }

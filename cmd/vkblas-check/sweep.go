@@ -1,14 +1,10 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"fmt"
-	"io"
+	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,10 +18,9 @@ import (
 
 type sweepFlags struct {
 	sweep.Options
-	types               []string
-	from, firstResult   string
-	json                *jsonFlag
-	chart, markdownFile jsonFlag
+	types                 []string
+	from, firstResult     string
+	json, chart, markdown *output
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -34,7 +29,9 @@ func (a *app) sweepCommand() *cobra.Command {
 		Use: "sweep", Short: "Time every routine against the device's copy rate", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.sweep(cmd, &f) },
 	}
-	f.json = addJSONFlag(cmd)
+	f.json = addOutput(cmd, "json", "write a report")
+	f.chart = addOutput(cmd, "svg", "write a chart of bandwidth against size")
+	f.markdown = addOutput(cmd, "markdown", "write compact tables")
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.Sets, "set", nil, "only these `sets` of rows: "+strings.Join(sweep.Sets, ", "))
 	flags.StringSliceVarP(&f.Routines, "function", "f", nil, "only these `routines`, such as dot,nrm2")
@@ -43,8 +40,6 @@ func (a *app) sweepCommand() *cobra.Command {
 	flags.IntVar(&f.Size, "bytes", 0, "bytes in a large operand (default: 1 GiB, or 4 MiB on a CPU; less if that does not fit)")
 	flags.DurationVar(&f.Sample, "sample", 6*time.Millisecond, "length of each timed run of calls")
 	flags.BoolVar(&f.Guard, "guard", false, "run the kernels for devices that flush subnormals, even where they are not needed")
-	flags.StringVar(&f.chart.path, "svg", "", "draw bandwidth against size in this `file`")
-	flags.StringVar(&f.markdownFile.path, "markdown", "", "write compact tables to this `file`, or with - to standard output")
 	flags.StringVar(&f.from, "from", "", "time nothing, and read the report from this JSON `file`")
 	flags.StringVar(&f.firstResult, "first-result", "", "be the process whose start is timed, with this library")
 	flags.Lookup("first-result").Hidden = true
@@ -58,21 +53,18 @@ func (a *app) sweep(cmd *cobra.Command, f *sweepFlags) error {
 	if f.firstResult != "" {
 		return sweep.FirstResult(f.firstResult, a.config, cmd.OutOrStdout())
 	}
-	if err := cmp.Or(f.distinctFiles(), f.chart.probe(), f.markdownFile.probe()); err != nil {
+	if err := prepare(f.from, f.json, f.chart, f.markdown); err != nil {
 		return err
 	}
-	text := f.json.text(cmd)
-	if f.chart.path == "-" || f.markdownFile.path == "-" {
-		text = cmd.ErrOrStderr()
-	}
+	text := textBeside(cmd, f.json, f.chart, f.markdown)
 	f.Progress = func(r *sweep.Report, row *sweep.Row) { r.PrintRow(text, row) }
 	report, err := a.sweepReport(cmd, f)
 	if err != nil {
 		return err
 	}
 	report.PrintSummary(text)
-	return cmp.Or(report.Err(), f.json.write(cmd, report),
-		render(cmd, f.markdownFile.path, report.WriteMarkdown), render(cmd, f.chart.path, report.WriteSVG))
+	err = report.Err()
+	return errors.Join(err, f.json.write(cmd, report, err), f.markdown.save(cmd, err, report.WriteMarkdown), f.chart.save(cmd, err, report.WriteSVG))
 }
 
 func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Report, err error) {
@@ -101,38 +93,4 @@ func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Repo
 		return err
 	})
 	return report, err
-}
-
-// distinctFiles keeps one output from replacing another, or the saved report.
-func (f *sweepFlags) distinctFiles() error {
-	paths := []string{f.from, f.json.path, f.chart.path, f.markdownFile.path}
-	for i, path := range paths {
-		for _, other := range paths[:i] {
-			if path != "" && other != "" && sameFile(path, other) {
-				return fmt.Errorf("%s is given twice among --from, --json, --svg and --markdown", path)
-			}
-		}
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return filepath.Clean(a) == filepath.Clean(b) || os.SameFile(first, second)
-}
-
-// render touches the file only once its contents are ready.
-func render(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	switch path {
-	case "":
-		return nil
-	case "-":
-		return write(cmd.OutOrStdout())
-	}
-	var contents bytes.Buffer
-	if err := write(&contents); err != nil {
-		return err
-	}
-	return os.WriteFile(path, contents.Bytes(), 0o666)
 }
