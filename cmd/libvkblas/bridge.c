@@ -12,6 +12,8 @@
 
 #include "_cgo_export.h"
 #include "bridge.h"
+#include "loader.h"
+#include "signals.h"
 
 enum { success = 0, internal_error = 6 };
 
@@ -26,22 +28,45 @@ static void note_fork(void) { forked = true; }
 
 static bool may_enter_go(void) { return !forked && !inside_call; }
 
+static void enter_go(struct visit *visit)
+{
+    inside_call = true;
+    hold_signals(visit);
+    borrow_fault_handlers();
+}
+
+static void leave_go(struct visit *visit)
+{
+    return_fault_handlers();
+    inside_call = false;
+    release_signals(visit);
+}
+
+static void run_in_go(void (*function)(void))
+{
+    if (!may_enter_go())
+        return;
+    struct visit visit;
+    enter_go(&visit);
+    function();
+    leave_go(&visit);
+}
+
 /* A driver's exit handlers free what its running work and its compiler need. */
 static void at_exit(void)
 {
     if (!may_enter_go())
         return;
     exiting = true;
-    goNoteExit();
-    goDrain();
+    run_in_go(goNoteExit);
+    run_in_go(goDrain);
 }
 
 /* NVIDIA's then unload the driver itself. */
 static void before_the_drivers_handlers(void)
 {
     at_exit();
-    if (may_enter_go())
-        goLeave();
+    run_in_go(goLeave);
 }
 
 static void watch_exit(void) { atexit(before_the_drivers_handlers); }
@@ -51,8 +76,8 @@ static void at_thread_end(void *unused)
     (void)unused;
     if (syscall(SYS_gettid) == getpid())
         at_exit();
-    else if (may_enter_go())
-        goDrain();
+    else
+        run_in_go(goDrain);
 }
 
 /* glibc's hook for C++ thread_local destructors, which exit runs before any atexit handler. */
@@ -83,17 +108,14 @@ __attribute__((constructor(101))) static void before_go_starts(void)
 __attribute__((constructor)) static void at_load(void)
 {
     pthread_sigmask(SIG_SETMASK, &loaders_mask, NULL);
+    note_gos_fault_handlers();
     watch_this_thread();
     pthread_key_create(&last_error, free);
     pthread_atfork(NULL, NULL, note_fork);
 }
 
 /* This runs after the program's own exit handlers and destructors, and so counts their calls. */
-__attribute__((destructor)) static void at_unload(void)
-{
-    if (may_enter_go())
-        goWriteProfiles();
-}
+__attribute__((destructor)) static void at_unload(void) { run_in_go(goWriteProfiles); }
 
 const char *vkblas_last_error(void)
 {
@@ -107,12 +129,13 @@ static int call_go(int entry, intptr_t *args, int count, char **message)
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
-    inside_call = true;
+    struct visit visit;
+    enter_go(&visit);
     int status = goCall(entry, args, count, message);
     if (exiting)
         goDrain();
-    inside_call = false;
     fesetenv(&callers);
+    leave_go(&visit);
     return status;
 }
 
@@ -124,6 +147,8 @@ int forward(int entry, intptr_t *args, int count)
         message = strdup("vkblas cannot be used in the child of a fork: load it after the fork, or start a new program");
     else if (inside_call)
         message = strdup("vkblas cannot be used from a signal handler that has interrupted another call");
+    else if (is_inside_dlopen())
+        message = strdup("vkblas cannot be used from a constructor that dlopen runs: make this call after dlopen has returned");
     else
         status = call_go(entry, args, count, &message);
     if (message) {

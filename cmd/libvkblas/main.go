@@ -2,7 +2,7 @@
 // reach internal/capi through bridge.c and the functions here.
 package main
 
-// #cgo LDFLAGS: -lm
+// #cgo LDFLAGS: -lm -ldl
 // #include <stdint.h>
 // extern char **environ;
 import "C"

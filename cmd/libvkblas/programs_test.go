@@ -18,6 +18,8 @@ func TestPrograms(t *testing.T) {
 	for source, flags := range map[string][]string{
 		"nrm2_batched.cpp": nil,
 		"handles.c":        nil,
+		"faults.c":         {"-pthread"},
+		"handlers.c":       nil,
 		"interrupted.c":    nil,
 		"pointers.c":       nil,
 		"signals.c":        nil,
@@ -29,6 +31,18 @@ func TestPrograms(t *testing.T) {
 			t.Parallel()
 			t.Log(output(t, compile(t, "testdata/"+source, flags...)))
 		})
+	}
+}
+
+func TestABadPointerInFortranGivesAStatus(t *testing.T) {
+	assert.Equal(t, "3 3 0\n", output(t, compile(t, "testdata/bad_pointer.f90")))
+}
+
+func TestACallFromAConstructorUnderDlopenGivesAStatus(t *testing.T) {
+	plugin := compile(t, "testdata/plugin.c", "-shared", "-fPIC").Path
+	for name, before := range map[string]string{"first call": "", "open device": "ctypes.CDLL(library).vkblas_synchronize()"} {
+		script := "import ctypes, sys\nlibrary, plugin = sys.argv[1:]\n" + before + "\nctypes.CDLL(plugin).after_loading()"
+		assert.Equal(t, "5\n", output(t, command(t, "python3", "-c", script, prefix+"/lib/libvkblas.so", plugin)), name)
 	}
 }
 

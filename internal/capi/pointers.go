@@ -73,6 +73,10 @@ func store[T any](name string, pointer int, value T) error {
 	if pointer == 0 {
 		return fail(core.InvalidPointer, "%s is null", name)
 	}
+	// Go takes a fault in the first page for a nil pointer of its own.
+	if uint(pointer) < 4096 {
+		return fail(core.InvalidPointer, "%s: host memory at %#x cannot be accessed", name, pointer)
+	}
 	*at[T](pointer) = value
 	return nil
 }

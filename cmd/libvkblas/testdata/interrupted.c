@@ -1,4 +1,4 @@
-/* Calls exit from a signal handler in the middle of a call, as programs do on Ctrl-C. */
+/* Calls exit from the handler of a signal that comes in the middle of a call, as programs do on Ctrl-C. */
 #define _GNU_SOURCE
 #include <signal.h>
 #include <unistd.h>
