@@ -158,6 +158,26 @@ func TestNearKeepsEveryRunThatMeetsARegion(t *testing.T) {
 	})
 }
 
+func TestNoProofDependsOnTheTopBitOfAddresses(t *testing.T) {
+	const radv = -1<<47 + 1<<20 // 0xffff8000_00100000
+	checkBothWays(t, func(t *rapid.T) (want, got bool) {
+		shape, other := smallRegions.Draw(t, "shape"), smallRegions.Draw(t, "other")
+		shape.Dims[2] = 1
+		addresses := rapid.SliceOfN(rapid.IntRange(-200, 200), 1, 6).Draw(t, "addresses")
+		bytes, others := bytesOf(NewMembers(addresses).Place(shape)...), bytesOf(other)
+		// RADV has addresses in both halves.
+		lowHalf := []Region{other}
+		for i := range addresses {
+			addresses[i] += radv
+		}
+		other.Start += radv
+		members := NewMembers(addresses)
+		require.Equal(t, noRepeats(slices.Clone(bytes)), AllDistinct(members.Place(shape)))
+		require.True(t, AllDisjoint(members.Place(shape), lowHalf))
+		return nothingShared(bytes, others), AllDisjoint(members.Near(&shape, &other).Place(shape), []Region{other})
+	})
+}
+
 func TestASearchThatRunsOutProvesNothing(t *testing.T) {
 	// These meet at one element only, a million steps in.
 	const p, q = 1_000_003, 1_000_033
