@@ -3,6 +3,7 @@
 .PHONY: help check test shaders isa lint
 
 REQUIRE := scripts/require.sh
+GLSL_TOOLS ?= build/tools/glsl
 LINT_VERSION := 2.15.0
 GOLANGCI_LINT ?= build/tools/$(LINT_VERSION)/golangci-lint
 
@@ -18,9 +19,13 @@ test: ## Run every test under the Vulkan validation layer
 	@$(REQUIRE) loader driver layer headers gcc g++ gfortran pkg-config python3
 	VKBLAS_VALIDATION=core go test -count=1 -timeout 30m -tags toolchain $(ARGS) ./...
 
-shaders: ## Rebuild spirv/modules from shaders/ (ARGS="dot nrm2" rebuilds only those)
-	@$(REQUIRE) glslangValidator spirv-opt
-	go run ./internal/shadergen $(ARGS)
+shaders: $(GLSL_TOOLS) ## Rebuild the modules in spirv/ that no longer match shaders/
+	PATH="$(CURDIR)/$(GLSL_TOOLS)/bin:$$PATH" go run ./internal/shadergen
+
+# Cooperative matrices of bf16 need glslang 15.3, which is newer than most distributions'.
+build/tools/glsl:
+	@command -v micromamba >/dev/null || { echo 'Please install micromamba; or run `make shaders GLSL_TOOLS=` with glslang 15.3 and its spirv-tools on the PATH.'; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge glslang spirv-tools
 
 isa: ## Check the code that RADV generates for AMD GPUs; needs no card
 	@$(REQUIRE) loader radv layer

@@ -14,9 +14,7 @@ gcc           build-essential           gcc                       gcc
 g++           build-essential           gcc-c++                   gcc
 gfortran      gfortran                  gcc-gfortran              gcc-fortran
 pkg-config    pkg-config                pkgconf-pkg-config        pkgconf
-python3       python3                   python3                   python
-glslangValidator glslang-tools          glslang                   glslang
-spirv-opt     spirv-tools               spirv-tools               spirv-tools'
+python3       python3                   python3                   python'
 
 has_manifest() {
 	for dir in /usr/share /usr/local/share /etc "${XDG_DATA_HOME:-${HOME:-}/.local/share}"; do

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // result = the largest |Re x| + |Im x|. As an integer, a NaN is larger than any number.
-#include "leaf.glsl"
+#include "skeleton/vectors.glsl"
 
 struct Acc {
     Real largest;
@@ -17,6 +17,6 @@ Acc withTile(Acc acc, Tile tile) {
     return acc;
 }
 
-#include "reduce.glsl"
+#include "skeleton/reduce.glsl"
 
 void finish(Acc total, Problem problem) { storeReal(resultAddress(problem), total.largest); }

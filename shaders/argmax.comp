@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // result = the index of the largest x, and y = that element.
 #define KEEPS_VALUE
-#include "search.glsl"
+#include "skeleton/search.glsl"
 
 Signed keyOf(Real x) {
     Real key = Signed(x) < 0 ? SIGN - x : x;

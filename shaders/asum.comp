@@ -2,7 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // result = Σ |Re x| + |Im x|.
 #define Term Real
-#include "sum.glsl"
+#include "skeleton/vectors.glsl"
+#include "skeleton/sum.glsl"
 
 Real term(T x, T unused) { return absSum(watched(x)); }
 

@@ -3,11 +3,9 @@
 // y = x, bit for bit.
 #define BITS_ONLY
 #define NEVER_WATCH
-#define OPERANDS 2
-#define READS 1
-#define WRITES 2
-#include "elementwise.glsl"
+const uint X = 1, Y = 2, READS = X, WRITES = Y;
+#include "skeleton/elementwise.glsl"
 
 bool prepare(uvec3 point, inout T factors[FACTORS]) { return true; }
 
-void apply(T factors[FACTORS], inout T values[OPERANDS]) { values[1] = values[0]; }
+void apply(T factors[FACTORS], inout T x, inout T y, inout T unused) { y = x; }

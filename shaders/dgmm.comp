@@ -1,11 +1,9 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // C = A·x, where the steps of x say which side it stands on.
-#define OPERANDS 3
-#define READS 3
-#define WRITES 4
-#include "elementwise.glsl"
+const uint A = 1, X = 2, C = 4, READS = A | X, WRITES = C;
+#include "skeleton/elementwise.glsl"
 
 bool prepare(uvec3 point, inout T factors[FACTORS]) { return true; }
 
-void apply(T factors[FACTORS], inout T values[OPERANDS]) { values[2] = mul(values[0], values[1]); }
+void apply(T factors[FACTORS], inout T a, inout T x, inout T c) { c = mul(a, x); }

@@ -2,11 +2,9 @@
 #extension GL_GOOGLE_include_directive : require
 // z = alpha·(x / y), and 0 where y is 0.
 #define ALWAYS_WATCH // the quick division takes moderate operands only
-#define OPERANDS 3
-#define READS 3
-#define WRITES 4
-#include "elementwise.glsl"
-#include "divide.glsl"
+const uint X = 1, Y = 2, Z = 4, READS = X | Y, WRITES = Z;
+#include "skeleton/elementwise.glsl"
+#include "lib/divide.glsl"
 
 bool prepare(uvec3 point, inout T factors[FACTORS]) {
     factors[0] = scalar(0, point);
@@ -29,10 +27,10 @@ Pair divide(Pair x, Pair y) {
     return careful ? Pair(scaled(q.x, xExponent - yExponent, true), scaled(q.y, xExponent - yExponent, true)) : q;
 }
 
-void apply(T factors[FACTORS], inout T values[OPERANDS]) {
-    T alpha = factors[0], x = values[0], y = values[1];
+void apply(T factors[FACTORS], inout T x, inout T y, inout T z) {
+    T alpha = factors[0];
     // The quick division suspects a NaN in x.
     bool poisoned = careful && isNaN(x) || isNaN(alpha);
-    T z = mul(alpha, divide(x, y), isReal(alpha)), beside0 = T(poisoned ? NAN : Real(0));
-    values[2] = isZero(y) ? beside0 : z;
+    T scaledQuotient = mul(alpha, divide(x, y), isReal(alpha)), beside0 = T(poisoned ? NAN : Real(0));
+    z = isZero(y) ? beside0 : scaledQuotient;
 }

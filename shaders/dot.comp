@@ -1,14 +1,15 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// result = Σ x·y. OPTION conjugates x.
+// result = Σ x·y. CONJUGATE is for x.
 #if defined(TYPE_F16) || defined(TYPE_F32WIDE)
 #define NEVER_WATCH // widened inputs are never small
 #endif
 #define TWO_INPUTS
 #define Term T
-#include "sum.glsl"
+#include "skeleton/vectors.glsl"
+#include "skeleton/sum.glsl"
 
-T term(T x, T y) { return mul(conjugated(x, FLAG(OPTION)), y); }
+T term(T x, T y) { return mul(conjugated(x, FLAG(CONJUGATE)), y); }
 
 void finish(Acc total, Problem problem) {
     careful = true;

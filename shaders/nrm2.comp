@@ -5,9 +5,9 @@
 // No subnormal can change either sum, so nrm2 needs no guard.
 #define NEVER_WATCH
 #define Term Real
-#include "leaf.glsl"
-#include "compensated.glsl"
-#include "root.glsl"
+#include "skeleton/vectors.glsl"
+#include "lib/compensated.glsl"
+#include "lib/root.glsl"
 
 // The sum of squares is sum·4^exponent.
 struct Acc {
@@ -81,7 +81,7 @@ Acc scaledSquares(uvec4 packet) {
     Real squares;
     SUM_PAIRWISE(squares, i, PARTS, mul(parts[i], parts[i]));
     // Squares that may be rounded leave a trace, so that finish can tell an exact overflow.
-    Real trace = (bits & IMPLICIT - 1) != 0 ? fieldBits(BIAS - 2 * MANTISSA - 4) : Real(0);
+    Real trace = (bits & (IMPLICIT - 1)) != 0 ? fieldBits(BIAS - 2 * MANTISSA - 4) : Real(0);
     return Acc(Sum(squares, trace), field(extreme) - BIAS - lift);
 }
 
@@ -105,7 +105,7 @@ Acc settled(Acc acc, Leaf leaf) {
     return acc;
 }
 
-#include "reduce.glsl"
+#include "skeleton/reduce.glsl"
 
 void finish(Acc total, Problem problem) {
     Real norm = magnitude(rounded(total.sum));

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // Shows whether the device keeps subnormals: (a, b) becomes (a·b, a + a).
-#include "exponent.glsl"
+#include "lib/exponent.glsl"
 
 layout(push_constant) uniform Arguments { Address pair; } args;
 

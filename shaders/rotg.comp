@@ -1,8 +1,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // Finds the rotation that takes (a, b) to (r, 0). All the work is done near 1, and scaled back at the end.
-#include "perbatch.glsl"
-#include "root.glsl"
+#include "skeleton/perbatch.glsl"
+#include "lib/root.glsl"
+
+const uint A = 0, B = 1, C = 2, S = 3;
 
 struct Rotation {
     T r, s;
@@ -26,13 +28,13 @@ Rotation rotation(Real a, Real b) {
     Real larger = magnitude(a) > magnitude(b) ? a : b;
     int exponent = exponentOf(larger);
     Pair near = scaled(Pair(a, b), -exponent);
-    Real r = larger & SIGN | squareRoot(squaredModulus(near));
+    Real r = (larger & SIGN) | squareRoot(squaredModulus(near));
     return Rotation(scaled(r, exponent, true), divide(near.y, r), divide(near.x, r));
 }
 #endif
 
 void solve() {
-    T a = load(addressOf(0)), b = load(addressOf(1));
+    T a = load(addressOf(A)), b = load(addressOf(B));
     Rotation found = Rotation(a, T(0), ONE);
 #ifdef COMPLEX
     if (isZero(a)) found = Rotation(b, Pair(ONE, 0), 0);
@@ -41,11 +43,11 @@ void solve() {
     if (!isFinite(a) || !isFinite(b)) found = Rotation(T(NAN), T(NAN), NAN);
     else if (!isZero(b)) found = rotation(a, b);
 
-    store(addressOf(0), found.r);
-    storeReal(addressOf(2), found.c);
-    store(addressOf(3), found.s);
+    store(addressOf(A), found.r);
+    storeReal(addressOf(C), found.c);
+    store(addressOf(S), found.s);
 #ifndef COMPLEX
     // b becomes the one number from which c and s can be recovered.
-    store(addressOf(1), isZero(b) || magnitude(a) > magnitude(b) ? found.s : isZero(found.c) ? ONE : divide(ONE, found.c));
+    store(addressOf(B), isZero(b) || magnitude(a) > magnitude(b) ? found.s : isZero(found.c) ? ONE : divide(ONE, found.c));
 #endif
 }

@@ -1,16 +1,14 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// (x, y) = H·(x, y). The third operand is the flag and H; with OPTION, H is in the scalars instead.
+// (x, y) = H·(x, y). The third operand is the flag and H; with HOST_PARAM, H is in the scalars instead.
 #define FACTORS 4
-#define OPERANDS 2
-#define READS 3
-#define WRITES 3
-#include "elementwise.glsl"
+const uint X = 1, Y = 2, READS = X | Y, WRITES = X | Y;
+#include "skeleton/elementwise.glsl"
 
-const Real MINUS_TWO = SIGN | ONE + IMPLICIT;
+const Real MINUS_TWO = SIGN | (ONE + IMPLICIT);
 
 bool prepare(uvec3 point, inout Real h[FACTORS]) {
-    if (FLAG(OPTION)) {
+    if (FLAG(HOST_PARAM)) {
         UNROLL(i, FACTORS) h[i] = element(args.scalars[i / 2], i % 2 * V / 2);
         return true;
     }
@@ -26,8 +24,8 @@ bool prepare(uvec3 point, inout Real h[FACTORS]) {
     return flag != MINUS_TWO;
 }
 
-void apply(Real h[FACTORS], inout Real values[OPERANDS]) {
-    Real x = values[0], y = values[1];
-    values[0] = add(mul(h[0], x), mul(h[2], y));
-    values[1] = add(mul(h[1], x), mul(h[3], y));
+void apply(Real h[FACTORS], inout Real x, inout Real y, inout Real unused) {
+    Real oldX = x;
+    x = add(mul(h[0], x), mul(h[2], y));
+    y = add(mul(h[1], oldX), mul(h[3], y));
 }

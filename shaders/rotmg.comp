@@ -1,9 +1,11 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // Finds the modified rotation that zeroes the second of (sqrt(d1)·x1, sqrt(d2)·y1).
-#include "perbatch.glsl"
+#include "skeleton/perbatch.glsl"
 
-const Real IDENTITY = SIGN | ONE + IMPLICIT, FULL = SIGN | ONE, UNIT_DIAGONAL = 0, UNIT_CORNERS = ONE;
+const uint D1 = 0, D2 = 1, X1 = 2, Y1 = 3, PARAM = 4;
+
+const Real IDENTITY = SIGN | (ONE + IMPLICIT), FULL = SIGN | ONE, UNIT_DIAGONAL = 0, UNIT_CORNERS = ONE;
 
 // The entries that the flag implies are filled in too.
 struct Modified {
@@ -45,11 +47,11 @@ Modified modified(Real d1, Real d2, Real x1, Real y1) {
 }
 
 void solve() {
-    Modified found = modified(load(addressOf(0)), load(addressOf(1)), load(addressOf(2)), load(addressOf(3)));
-    store(addressOf(0), found.d1);
-    store(addressOf(1), found.d2);
-    store(addressOf(2), found.x1);
-    Address param = addressOf(4);
+    Modified found = modified(load(addressOf(D1)), load(addressOf(D2)), load(addressOf(X1)), load(addressOf(Y1)));
+    store(addressOf(D1), found.d1);
+    store(addressOf(D2), found.d2);
+    store(addressOf(X1), found.x1);
+    Address param = addressOf(PARAM);
     store(param, found.flag);
     if (found.flag == FULL || found.flag == UNIT_CORNERS) {
         store(param + SIZE, found.h11);

@@ -2,10 +2,9 @@
 #extension GL_GOOGLE_include_directive : require
 // Finds the first batch with a NaN, a zero, an Inf and a subnormal, unless the first scalar is 0.
 #define NEVER_WATCH
-#define OPERANDS 1
-#define READS 1
-#define WRITES 0
-#include "elementwise.glsl"
+#define COUNTS_BATCHES
+const uint X = 1, READS = X, WRITES = 0;
+#include "skeleton/elementwise.glsl"
 
 // The second operand is the report: for each kind, the complement of the first batch.
 BLOCK(4) coherent buffer Report { uint found[4]; };
@@ -24,13 +23,11 @@ bool isSubnormal(Pair x) { return isSubnormal(x.x) || isSubnormal(x.y); }
 uint complement;
 
 bool prepare(uvec3 point, inout T factors[FACTORS]) {
-    // The second scalar's address counts the batches from 1.
-    complement = ~uint(min(scalarAddress(args.scalars[1], batchOf(point, 1)) - 1, 0xfffffffeul));
+    complement = ~uint(min(args.firstBatch + along(point, args.batchDimension), 0xfffffffeul));
     return !isZero(scalar(0, point));
 }
 
-void apply(T factors[FACTORS], inout T values[OPERANDS]) {
-    T x = values[0];
+void apply(T factors[FACTORS], inout T x, inout T unused, inout T unusedToo) {
     bvec4 is = bvec4(isNaN(x), isZero(x), isInf(x), isSubnormal(x));
     Report report = Report(args.operands[1].start.base);
     UNROLL(kind, 4) if (is[kind] && report.found[kind] < complement) atomicMax(report.found[kind], complement);

@@ -16,7 +16,6 @@ import (
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/testenv"
-	"github.com/vkblas/vkblas/spirv"
 )
 
 // beProgram makes the test binary act as vkblas-check.
@@ -44,7 +43,7 @@ func execute(t *testing.T, a *app, args ...string) (exitCode int, stdout, stderr
 }
 
 // miswired runs the kernels of one shader in place of another's.
-func miswired(right, wrong *spirv.Shader) *app {
+func miswired(right, wrong *kernel.Kernel) *app {
 	replace := func(shader, typeName string, module []byte) []byte {
 		if other, err := wrong.Module(typeName); shader == right.Name && err == nil {
 			return other
@@ -74,7 +73,7 @@ func TestCheckPassesAndReports(t *testing.T) {
 
 func TestWrongResultPrintsACommandThatRepeatsIt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "report.json")
-	exitCode, stdout, _ := execute(t, miswired(spirv.Nrm2, spirv.Asum), "-f", "nrm2", "-r", "f32_r", "--json", path)
+	exitCode, stdout, _ := execute(t, miswired(kernel.Nrm2.Kernel, kernel.Asum.Kernel), "-f", "nrm2", "-r", "f32_r", "--json", path)
 	require.Equal(t, exitWrong, exitCode)
 	assert.Contains(t, stdout, "DIFFERS")
 	repeat := regexp.MustCompile(`repeat: vkblas-check (.*)`).FindStringSubmatch(stdout)
@@ -83,7 +82,7 @@ func TestWrongResultPrintsACommandThatRepeatsIt(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(saved), repeat[1])
 
-	exitCode, stdout, _ = execute(t, miswired(spirv.Nrm2, spirv.Asum), strings.Fields(repeat[1])...)
+	exitCode, stdout, _ = execute(t, miswired(kernel.Nrm2.Kernel, kernel.Asum.Kernel), strings.Fields(repeat[1])...)
 	assert.Equal(t, exitWrong, exitCode)
 	assert.Contains(t, stdout, "0 passed, 1 failed")
 	exitCode, stdout, _ = execute(t, &app{}, strings.Fields(repeat[1])...)
@@ -166,6 +165,6 @@ func TestStress(t *testing.T) {
 	assert.Contains(t, stdout, "--seed 7")
 	assert.Regexp(t, `dependent chains +16 passed, 0 failed`, stdout)
 
-	exitCode, _, stderr = execute(t, miswired(spirv.Amax, spirv.Asum), "stress", "--duration", "1ns", "--seed", "7")
+	exitCode, _, stderr = execute(t, miswired(kernel.Amax.Kernel, kernel.Asum.Kernel), "stress", "--duration", "1ns", "--seed", "7")
 	assert.Equal(t, exitWrong, exitCode, stderr)
 }

@@ -2,7 +2,6 @@ package core
 
 import (
 	"github.com/vkblas/vkblas/internal/kernel"
-	"github.com/vkblas/vkblas/spirv"
 )
 
 // The routines that take a matrix.
@@ -30,7 +29,7 @@ var (
 	})
 	// Ger is also geru.
 	Ger  = ger("ger", 0, signatures{typed: "sger s s s s, dger d d d d, cgeru c c c c, zgeru z z z z"})
-	Gerc = ger("gerc", kernel.Option, signatures{aliases: "sger s s s s, dger d d d d", typed: "cgerc c c c c, zgerc z z z z"})
+	Gerc = ger("gerc", kernel.Conjugate, signatures{aliases: "sger s s s s, dger d d d d", typed: "cgerc c c c c, zgerc z z z z"})
 )
 
 func (c *Call) mOrN(isM bool) int {
@@ -47,7 +46,7 @@ func across(o kernel.Operand) kernel.Operand {
 }
 
 func dgmmJob(p *placement) kernel.Job {
-	job := p.elementwise(spirv.Dgmm, 2)
+	job := p.elementwise(kernel.Dgmm, 2)
 	if p.Side == Right {
 		job.Operands[1] = across(job.Operands[1])
 	}
@@ -55,11 +54,11 @@ func dgmmJob(p *placement) kernel.Job {
 }
 
 func gemvJob(p *placement) kernel.Job {
-	flags := kernel.Option.If(p.Trans == ConjTrans) | kernel.WideOutput.If(p.Operands[2].Type != p.Operands[0].Type)
-	job := p.reduction(spirv.GemvT, flags, 2)
+	flags := kernel.Conjugate.If(p.Trans == ConjTrans) | kernel.WideOutput.If(p.Operands[2].Type != p.Operands[0].Type)
+	job := p.reduction(kernel.GemvT, flags, 2)
 	job.Y, job.Out, job.Scalars = p.operands[1], across(job.Out), p.scalars
 	if p.Trans == NoTrans {
-		job.Shader, job.X, job.Dims = spirv.GemvN, across(job.X), [3]int{p.N, p.M, p.Batch}
+		job.Kernel, job.X, job.Dims = kernel.GemvN, across(job.X), [3]int{p.N, p.M, p.Batch}
 	}
 	if p.Access(0) == 0 {
 		job.Dims[0] = 0
@@ -77,7 +76,7 @@ func ger(name string, conjugate kernel.Flags, types signatures) *Routine {
 		},
 		check: checkGer,
 		job: func(p *placement) kernel.Job {
-			job := p.elementwise(spirv.Ger, 2)
+			job := p.elementwise(kernel.Ger, 2)
 			job.Operands[1], job.Flags = across(job.Operands[1]), conjugate
 			return job
 		},

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/vkblas/vkblas/internal/kernel"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -81,10 +80,9 @@ func scanOperand(h *Handle, p *placement, i int, g gate, ticket *vk.Ticket) (fou
 	}
 	defer report.discard()
 	job := &kernel.Elementwise{
-		Shader: spirv.Scan, Type: p.Operands[i].Type, Dims: p.layouts[i].Dims,
+		Kernel: kernel.Scan, Type: p.Operands[i].Type, Dims: p.layouts[i].Dims,
 		Operands: [3]kernel.Operand{p.operands[i], {Base: report.Address()}},
-		// The second scalar is never read: its address counts the batches from 1.
-		Scalars: [2]kernel.Scalar{{Value: 1}, {Address: 1, Step: 1}},
+		Scalars:  [2]kernel.Scalar{{Value: 1}},
 	}
 	if g != always && p.Scalars[g.scalar()].OnDevice {
 		job.Scalars[0] = p.scalars[g.scalar()]

@@ -2,7 +2,6 @@ package core
 
 import (
 	"github.com/vkblas/vkblas/internal/kernel"
-	"github.com/vkblas/vkblas/spirv"
 )
 
 // paramLength is the flag and the four entries of a modified rotation.
@@ -21,7 +20,7 @@ var (
 	Rotg = define(Routine{
 		Name: "rotg", order: "a b c s batch_count",
 		Operands: []OperandSpec{values("a", Read|Write, 1), values("b", Read|Write, 1), values("c", Write, 1), values("s", Write, 1)},
-		check:    checkElementwise, job: perBatch(spirv.Rotg),
+		check:    checkElementwise, job: perBatch(kernel.Rotg),
 	}, signatures{typed: "srotg s s s s, drotg d d d d, crotg c c s c, zrotg z z d z"})
 	Rotm = define(Routine{
 		Name: "rotm", order: "n x y param batch_count",
@@ -34,25 +33,25 @@ var (
 			values("d1", Read|Write, 1), values("d2", Read|Write, 1), values("x1", Read|Write, 1),
 			values("y1", Read, 1), values("param", Write, paramLength),
 		},
-		check: checkElementwise, job: perBatch(spirv.Rotmg),
+		check: checkElementwise, job: perBatch(kernel.Rotmg),
 	}, signatures{typed: "srotmg s s s s s, drotmg d d d d d"})
 )
 
-func perBatch(shader *spirv.Shader) func(*placement) kernel.Job {
+func perBatch(shader *kernel.PerBatchKernel) func(*placement) kernel.Job {
 	return func(p *placement) kernel.Job {
-		return &kernel.PerBatch{Shader: shader, Type: p.kernelType(), Batch: p.Batch, Operands: p.operands}
+		return &kernel.PerBatch{Kernel: shader, Type: p.kernelType(), Batch: p.Batch, Operands: p.operands}
 	}
 }
 
 func rotJob(p *placement) kernel.Job {
-	job := p.elementwise(spirv.Rot, 1)
+	job := p.elementwise(kernel.Rot, 1)
 	// Only the real part of c counts, even where rot_ex stores it as complex.
 	job.Scalars[0].Narrow = job.Scalars[0].Narrow || job.Type.IsComplex()
 	return job
 }
 
 func rotmJob(p *placement) kernel.Job {
-	job := p.elementwise(spirv.Rotm, 1)
+	job := p.elementwise(kernel.Rotm, 1)
 	param := &p.Operands[2]
 	// The shader finds a batch's entries from the first.
 	job.Operands[2].Steps[0] = 0
@@ -70,7 +69,7 @@ func rotmJob(p *placement) kernel.Job {
 	default:
 		h[2], h[3] = -1, 1
 	}
-	job.Raw, job.Flags = new([2][16]byte), kernel.Option
+	job.Raw, job.Flags = new([2][16]byte), kernel.HostParam
 	for i, entry := range h[1:] {
 		param.Type.Put(job.Raw[i/2][i%2*8:], entry)
 	}

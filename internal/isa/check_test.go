@@ -1,17 +1,13 @@
 package main
 
 import (
-	"encoding/binary"
 	"maps"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/kernel"
-	"github.com/vkblas/vkblas/spirv"
 )
 
 const cleanAssembly = `BB0:
@@ -25,22 +21,13 @@ const cleanAssembly = `BB0:
 	s_endpgm                                                    ; bf810000
 `
 
-// SPIR-V instructions; the second operand is the result's id.
-var (
-	header         = make([]uint32, 5)
-	preciseProduct = []uint32{3<<16 | 71, 7, 42, 5<<16 | 133, 1, 7, 2, 3}
-	looseSum       = []uint32{5<<16 | 129, 1, 8, 7, 3}
-	explicitFma    = []uint32{8<<16 | 12, 1, 8, 4, 50, 2, 3, 7}
-)
-
 // change is how a case differs from a clean packed kernel on navi21.
 type change struct {
 	statistics map[string]int
 	messages   int
 	// from is replaced by to in the assembly.
 	from, to string
-	spirv    []uint32
-	general  *spirv.Shader
+	class    kernel.Class
 }
 
 func (c change) faults(t *testing.T) []string {
@@ -48,10 +35,8 @@ func (c change) faults(t *testing.T) []string {
 	statistics := map[string]int{"Spilled SGPRs": 0, "Spilled VGPRs": 0, "Scratch size": 0, "Subgroups per SIMD": 8}
 	maps.Copy(statistics, c.statistics)
 	maps.DeleteFunc(statistics, func(_ string, value int) bool { return value < 0 })
-	module, err := binary.Append(nil, binary.LittleEndian, slices.Concat(header, preciseProduct, c.spirv))
-	require.NoError(t, err)
-	variant := kernel.Variant{Shader: c.general, Packed: c.general == nil}
-	k := families[3].newKernel(variant, module, compiled{statistics, strings.ReplaceAll(cleanAssembly, c.from, c.to), c.messages})
+	limits := kernel.Limits{Waves: 4, LoadsInFlight: 2}
+	k := families[3].analyse(compiled{"k", c.class, limits, statistics, strings.ReplaceAll(cleanAssembly, c.from, c.to), c.messages})
 	return k.faults()
 }
 
@@ -69,13 +54,10 @@ func TestEachCheckCanFail(t *testing.T) {
 		{change{messages: 2}, "2 messages from the validation layer"},
 		{change{from: "s_endpgm"}, "the driver gave no assembly"},
 		{change{from: load, to: "global_load_dwordx2"}, "0 128-bit loads in flight, fewer than 2"},
-		{change{general: spirv.Dot}, "2 128-bit loads in flight, fewer than 4"},
 		{change{from: product, to: "v_cvt_pkrtz_f16_f32"}, "v_cvt_pkrtz_f16_f32 rounds toward zero"},
 		{change{from: product, to: "v_cvt_pk_rtz_f16_f32_e32"}, "v_cvt_pk_rtz_f16_f32_e32 rounds toward zero"},
 		{change{from: product, to: "v_fma_f64"}, "v_fma_f64 is fused"},
 		{change{from: product, to: "v_fma_mix_f32 v0, v1, v2, v3 op_sel_hi:[0,1,0] ;"}, "v_fma_mix_f32 is fused"},
-		{change{spirv: looseSum}, "1 float operations are not precise"},
-		{change{spirv: explicitFma}, "1 float operations are not precise"},
 	} {
 		assert.Equal(t, []string{c.fault}, c.faults(t))
 	}
@@ -92,7 +74,7 @@ func TestWhatIsAllowed(t *testing.T) {
 		"the clean kernel":               {},
 		"GFX8's wide load":               {from: "global_load_dwordx4", to: "flat_load_dwordx4"},
 		"GFX11's wide load":              {from: "global_load_dwordx4", to: "global_load_b128"},
-		"a strided elementwise kernel":   {from: "global_load_dwordx4", to: "global_load_dword", general: spirv.Axpy},
+		"a fused kernel":                 {from: "v_mul_f32_e32", to: "v_fma_f32", class: kernel.Fused},
 		"a product with an f16":          {from: "v_mul_f32_e32", to: "v_fma_mix_f32 v0, v1, v2, neg(0) op_sel_hi:[0,1,0] ;"},
 		"a sum with an f16":              {from: "v_mul_f32_e32", to: "v_fma_mix_f32 v0, 1.0, v1, v2 op_sel_hi:[0,0,1] ;"},
 		"an integer multiply and an add": {from: "v_mul_f32_e32", to: "v_mad_u32_u24"},

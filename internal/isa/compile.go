@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/vkblas/vkblas/internal/kernel"
@@ -30,15 +29,13 @@ type build struct {
 }
 
 type compiled struct {
+	Name       string
+	Class      kernel.Class
+	Limits     kernel.Limits
 	Statistics map[string]int
 	Assembly   string
 	// Messages counts what the validation layer said.
 	Messages int
-}
-
-// variants leaves out the guarded ones: these families keep subnormals, and never run them.
-func variants(filter *regexp.Regexp) []kernel.Variant {
-	return slices.DeleteFunc(kernel.Variants(false), func(v kernel.Variant) bool { return !filter.MatchString(v.String()) })
 }
 
 func (f family) compile(filter *regexp.Regexp) (b build, err error) {
@@ -80,14 +77,14 @@ func runChild(name string, filter *regexp.Regexp, log *bytes.Buffer) (b build, e
 }
 
 func serveChild(name string, filter *regexp.Regexp) error {
-	b, err := compileAll(name, variants(filter))
+	b, err := compileAll(name, filter)
 	if err != nil && !errors.Is(err, vk.ErrNoDriver) {
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(b)
 }
 
-func compileAll(name string, list []kernel.Variant) (build, error) {
+func compileAll(name string, filter *regexp.Regexp) (build, error) {
 	instance, err := vk.NewInstance(vk.Options{Validation: vk.CoreValidation})
 	if err != nil {
 		return build{}, err
@@ -105,16 +102,20 @@ func compileAll(name string, list []kernel.Variant) (build, error) {
 	defer inspector.Close()
 
 	b, heard := build{Device: adapter.Name, Driver: adapter.Driver}, 0
-	for _, v := range list {
-		module, err := v.Shader.Module(v.Type)
+	// These families keep subnormals, and never run a guarded variant.
+	for _, v := range kernel.Variants(adapter.Info) {
+		if !filter.MatchString(v.String()) {
+			continue
+		}
+		module, err := v.Kernel.Module(v.Type)
 		if err != nil {
 			return build{}, err
 		}
-		report, err := inspector.Compile(module, v.Constants(adapter.SubgroupSize)...)
+		report, err := inspector.Compile(module, v.Constants()...)
 		if err != nil {
 			return build{}, fmt.Errorf("%s: %w", v, err)
 		}
-		b.Kernels = append(b.Kernels, compiled{report.Statistics, report.Listings["Assembly"], vk.ValidationMessages() - heard})
+		b.Kernels = append(b.Kernels, compiled{v.String(), v.Kernel.Class, v.Limits(), report.Statistics, report.Listings["Assembly"], vk.ValidationMessages() - heard})
 		heard = vk.ValidationMessages()
 	}
 	return b, nil

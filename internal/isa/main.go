@@ -67,9 +67,6 @@ func run(familyName string, filter *regexp.Regexp, dump bool) error {
 		}
 		chosen = families[i : i+1]
 	}
-	if len(variants(filter)) == 0 {
-		return fmt.Errorf("no kernel matches %q", filter)
-	}
 
 	builds, failures := make([]build, len(chosen)), make([]error, len(chosen))
 	var running sync.WaitGroup
@@ -79,26 +76,31 @@ func run(familyName string, filter *regexp.Regexp, dump bool) error {
 	running.Wait()
 
 	var faults []string
+	checked := 0
 	for i, f := range chosen {
 		if failures[i] != nil {
 			return failures[i]
 		}
-		kernels, err := f.analyse(builds[i], variants(filter))
-		if err != nil {
-			return err
+		var kernels []report
+		for _, c := range builds[i].Kernels {
+			kernels = append(kernels, f.analyse(c))
 		}
+		checked += len(kernels)
 		fmt.Printf("\n%s, %s\n", builds[i].Device, builds[i].Driver)
 		printKernels(os.Stdout, kernels, dump)
 		for _, k := range kernels {
 			for _, fault := range k.faults() {
-				faults = append(faults, fmt.Sprintf("%s %s: %s", f.names[0], k.variant, fault))
+				faults = append(faults, fmt.Sprintf("%s %s: %s", f.names[0], k.Name, fault))
 			}
 		}
+	}
+	if checked == 0 {
+		return fmt.Errorf("no kernel matches %q", filter)
 	}
 	if faults != nil {
 		return fmt.Errorf("%d faults:\n%s", len(faults), strings.Join(faults, "\n"))
 	}
-	fmt.Printf("\nNo faults in %d kernels on %d families.\n", len(variants(filter)), len(chosen))
+	fmt.Printf("\nNo faults in %d kernels on %d families.\n", checked, len(chosen))
 	return nil
 }
 
@@ -107,12 +109,12 @@ func printKernels(out io.Writer, kernels []report, dump bool) {
 	fmt.Fprintln(table, "kernel\tSGPRs\tVGPRs\tLDS\twaves/SIMD\tinstructions\t128-bit loads in flight")
 	for _, k := range kernels {
 		s := k.Statistics
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", k.variant, s[sgprs], s[vgprs], s[lds], k.waves, s[instructions], k.code.inFlight)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", k.Name, s[sgprs], s[vgprs], s[lds], k.waves, s[instructions], k.code.inFlight)
 	}
 	_ = table.Flush()
 	if dump {
 		for _, k := range kernels {
-			fmt.Fprintf(out, "\n; %s\n%s", k.variant, k.Assembly)
+			fmt.Fprintf(out, "\n; %s\n%s", k.Name, k.Assembly)
 		}
 	}
 }

@@ -1,16 +1,16 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
-// Elementwise applies a shader at every point of a block of rows, columns and batches.
+// Elementwise applies a kernel at every point of a block of rows, columns and batches.
 type Elementwise struct {
-	Shader *spirv.Shader
+	Kernel *ElementwiseKernel
 	Type   dtype.Type
 	Dims   [3]int
 	// Operands that are in use are all tables or none. The order of the work follows Lead in memory.
@@ -24,7 +24,7 @@ type Elementwise struct {
 	batchDim int
 }
 
-// elementwiseArguments is the push constant block of shaders/elementwise.glsl.
+// elementwiseArguments is the push constant block of the skeleton.
 type elementwiseArguments struct {
 	scalars  [2][16]byte
 	operands [3]struct {
@@ -43,9 +43,8 @@ func (*Elementwise) Workspace(*Launcher) int { return 0 }
 func (e *Elementwise) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	job := *e
 	job.arrange()
-	job.Flags |= l.direction(job.bytes())
 	first := len(commands)
-	variant := Variant{Shader: job.Shader, Type: job.Type.String(), Guard: l.Guards(job.Type)}
+	blank := l.blank(job.Kernel.Kernel, job.Type.String())
 
 	// Rows go in packets where they can. A ragged end is worth a dispatch of its own only after a long row.
 	const longRow = 1024
@@ -53,11 +52,7 @@ func (e *Elementwise) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk
 	ragged := job.Dims[0] % perPacket
 	var err error
 	if broadcast, ok := job.packable(); ok && (ragged == 0 || job.Dims[0] >= longRow) {
-		packed := variant
-		packed.Packed, packed.Broadcast = true, broadcast
-		if job.Dims[2] == 1 && !job.Operands[job.Lead].Table {
-			packed = packed.flattened()
-		}
+		packed := job.Kernel.packed(blank, broadcast, job.Dims[2] == 1 && !job.Operands[job.Lead].Table)
 		if commands, err = job.appendRows(l, commands, packed, 0, job.Dims[0]/perPacket, perPacket); err != nil {
 			return nil, err
 		}
@@ -65,18 +60,11 @@ func (e *Elementwise) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk
 		ragged = job.Dims[0]
 	}
 	if ragged > 0 {
-		if commands, err = job.appendRows(l, commands, variant, job.Dims[0]-ragged, ragged, 1); err != nil {
+		if commands, err = job.appendRows(l, commands, job.Kernel.general(blank), job.Dims[0]-ragged, ragged, 1); err != nil {
 			return nil, err
 		}
 	}
-	return job.Flags.pieces(commands, first), nil
-}
-
-func (e *Elementwise) bytes() (total int) {
-	for i := range e.Operands {
-		total += e.Operands[i].bytes(e.Dims, e.Type)
-	}
-	return total
+	return together(commands, first), nil
 }
 
 // arrange puts the dimension that is closest in memory first, and joins
@@ -136,11 +124,11 @@ func (e *Elementwise) continues(d int) bool {
 }
 
 func (e *Elementwise) scalarsVaryAlong(d int) bool {
-	return d == e.batchDim && e.Dims[d] > 1 && (e.Scalars[0].Step != 0 || e.Scalars[1].Step != 0)
+	return d == e.batchDim && e.Dims[d] > 1 && (e.Kernel.countsBatches || e.Scalars[0].Step != 0 || e.Scalars[1].Step != 0)
 }
 
-func (e *Elementwise) packable() (broadcast uint32, ok bool) {
-	var unused uint32
+func (e *Elementwise) packable() (broadcast int, ok bool) {
+	var unused int
 	for i := range e.Operands {
 		switch o := &e.Operands[i]; {
 		case o.Base == 0:
@@ -151,7 +139,7 @@ func (e *Elementwise) packable() (broadcast uint32, ok bool) {
 			return 0, false
 		}
 	}
-	for _, offered := range e.Shader.Broadcasts {
+	for _, offered := range e.Kernel.broadcasts {
 		if offered&^unused == broadcast {
 			return offered, !e.scalarsVaryAlong(0)
 		}
@@ -165,7 +153,7 @@ func (e *Elementwise) appendRows(l *Launcher, commands []vk.Command, variant Var
 	if err != nil {
 		return nil, err
 	}
-	perGroup := smallGroup * variant.units()
+	perGroup := smallGroup * int(variant.values[unitsAt])
 	unitCost, longest := 0, [3]int{math.MaxInt, math.MaxInt, math.MaxInt}
 	for i := range e.Operands {
 		o := &e.Operands[i]
@@ -195,7 +183,7 @@ func (e *Elementwise) arguments(l *Launcher, origin, size [3]int, perUnit int) e
 		units: uint32(size[0] * size[1] * size[2]),
 		dims:  [2]uint32{uint32(size[0]), uint32(size[1])},
 		magic: [2]uint32{magic(size[0]), magic(size[1])},
-		flags: e.Flags | scalarFlags(&e.Scalars) | bit(e.Operands[e.Lead].Table, flagTables),
+		flags: e.Flags | scalarFlags(&e.Scalars) | flagTables.If(e.Operands[e.Lead].Table),
 	}
 	for i := range e.Operands {
 		o := e.Operands[i].at(origin)
@@ -204,6 +192,10 @@ func (e *Elementwise) arguments(l *Launcher, origin, size [3]int, perUnit int) e
 	}
 	for i := range e.Scalars {
 		a.scalars[i] = e.Scalars[i].words(e.Type, e.batchDim, origin[e.batchDim])
+	}
+	if e.Kernel.countsBatches {
+		binary.LittleEndian.PutUint64(a.scalars[1][:], uint64(origin[e.batchDim]))
+		binary.LittleEndian.PutUint32(a.scalars[1][8:], uint32(e.batchDim))
 	}
 	if e.Raw != nil {
 		a.scalars = *e.Raw

@@ -6,13 +6,16 @@ package kernel
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/vk"
 )
 
-// smallGroup is the workgroup size of shaders/elementwise.glsl and gemv.glsl. A workgroup holds
+// smallGroup is the workgroup size of shaders/skeleton/elementwise.glsl and gemv.glsl. A workgroup holds
 // its place until its last store is done, and on an H200 groups of 256 were up to 10% slower.
 const smallGroup = 128
 
@@ -28,32 +31,30 @@ type Job interface {
 type Options struct {
 	// ForceGuard runs the subnormal guard even where the device keeps subnormals.
 	ForceGuard bool
-	// ReplaceModule may return other SPIR-V for a build of a shader.
-	ReplaceModule func(shader, typeName string, module []byte) []byte
+	// ReplaceModule may return other SPIR-V for a build of a kernel. Several goroutines may call it at once.
+	ReplaceModule func(kernel, typeName string, module []byte) []byte
 }
 
-// Launcher holds a device's pipelines. It is not safe for concurrent use.
+// Launcher holds a device's pipelines. It is safe for concurrent use.
 type Launcher struct {
-	device    *vk.Device
-	options   Options
-	maxCost   int
-	subgroup  int
-	pipelines map[Variant]vk.Pipeline
-	// flushes says whether the device flushes subnormals of a real type.
-	flushes32, flushes64 bool
+	target
+	device  *vk.Device
+	options Options
+	maxCost int
 	// zeros is never written. Unused operands point at it, since some drivers
 	// execute loads in branches that are not taken.
 	zeros vk.Region
-	// backwards is the direction of the last large job.
-	backwards bool
+
+	// mu guards the map, and is not held while a pipeline compiles.
+	mu        sync.RWMutex
+	pipelines map[Variant]func() (vk.Pipeline, error)
 }
 
 // New prepares a device for launching.
 func New(device *vk.Device, options Options) (*Launcher, error) {
-	info := device.Info()
 	l := &Launcher{
-		device: device, options: options, maxCost: device.MaxSubmission(), subgroup: info.SubgroupSize,
-		pipelines: map[Variant]vk.Pipeline{},
+		target: target{Info: device.Info()}, device: device, options: options, maxCost: device.MaxSubmission(),
+		pipelines: map[Variant]func() (vk.Pipeline, error){},
 	}
 	var err error
 	if l.zeros, err = device.Alloc(context.Background(), vk.Alignment); err != nil {
@@ -62,21 +63,39 @@ func New(device *vk.Device, options Options) (*Launcher, error) {
 	if _, err = device.Enqueue(vk.Zero(l.zeros)); err != nil {
 		return nil, err
 	}
-	if l.flushes32, err = l.flushes(dtype.F32, info.Modes32); err != nil {
+	if l.flushes32, err = l.flushes(dtype.F32, l.Modes32); err != nil {
 		return nil, err
 	}
-	if info.Float64 {
-		l.flushes64, err = l.flushes(dtype.F64, info.Modes64)
+	if l.Float64 {
+		l.flushes64, err = l.flushes(dtype.F64, l.Modes64)
 	}
 	return l, err
 }
 
 // Guards reports whether kernels guard arithmetic in t against flushed subnormals.
-func (l *Launcher) Guards(t dtype.Type) bool {
+func (l *Launcher) Guards(t dtype.Type) bool { return l.blank(probe, t.String()).Guard }
+
+// Variants lists every pipeline that jobs can launch on this device.
+func (l *Launcher) Variants() []Variant { return l.variants() }
+
+// Built lists the pipelines that jobs have asked for so far, in no order.
+func (l *Launcher) Built() []Variant {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return slices.Collect(maps.Keys(l.pipelines))
+}
+
+// flopCost is the vk.Command cost of flops operations on t: the bytes that would take as long to move. MaxSubmission
+// grows with a card's memory. From an RX 550 to a W7900, whose f64 rates are 1/16 and 1/64, these weights fill it in about 0.1 s.
+func (l *Launcher) flopCost(flops int, t dtype.Type, class Class) int {
+	perByte := [...]int{Portable: 32, Fused: 64, MatrixUnit: 192}[class]
 	if t.Real() == dtype.F64 {
-		return l.flushes64
+		perByte /= 8
 	}
-	return l.flushes32
+	if l.Kind == vk.CPU {
+		perByte = 1
+	}
+	return flops / perByte
 }
 
 var exiting atomic.Bool
@@ -84,24 +103,48 @@ var exiting atomic.Bool
 // NoteExit tells every launcher that the process's exit handlers are running. They may have destroyed the driver's compiler.
 func NoteExit() { exiting.Store(true) }
 
+// pipeline compiles v once, however many ask for it at a time. A failure is tried again by the next call.
 func (l *Launcher) pipeline(v Variant) (vk.Pipeline, error) {
-	if pipeline, ok := l.pipelines[v]; ok {
-		return pipeline, nil
+	l.mu.RLock()
+	result := l.pipelines[v]
+	l.mu.RUnlock()
+	if result == nil {
+		result = l.promise(v)
 	}
+	return result()
+}
+
+func (l *Launcher) promise(v Variant) func() (vk.Pipeline, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.pipelines[v] == nil {
+		l.pipelines[v] = sync.OnceValues(func() (vk.Pipeline, error) {
+			pipeline, err := l.compile(v)
+			if err != nil {
+				l.mu.Lock()
+				defer l.mu.Unlock()
+				delete(l.pipelines, v)
+			}
+			return pipeline, err
+		})
+	}
+	return l.pipelines[v]
+}
+
+func (l *Launcher) compile(v Variant) (vk.Pipeline, error) {
 	if exiting.Load() {
 		return vk.Pipeline{}, fmt.Errorf("kernel %s cannot be compiled while the process exits: make this call before main returns", v)
 	}
-	module, err := v.Shader.Module(v.Type)
+	module, err := v.Kernel.Module(v.Type)
 	if err != nil {
 		return vk.Pipeline{}, err
 	}
 	if l.options.ReplaceModule != nil {
-		module = l.options.ReplaceModule(v.Shader.Name, v.Type, module)
+		module = l.options.ReplaceModule(v.Kernel.Name, v.Type, module)
 	}
-	pipeline, err := l.device.NewPipeline(module, v.Constants(l.subgroup)...)
+	pipeline, err := l.device.NewPipeline(module, v.Constants()...)
 	if err != nil {
 		return vk.Pipeline{}, fmt.Errorf("kernel %s: %w", v, err)
 	}
-	l.pipelines[v] = pipeline
 	return pipeline, nil
 }

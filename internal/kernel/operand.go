@@ -13,7 +13,7 @@ import (
 // packetBytes is what one load moves.
 const packetBytes = 16
 
-// Flags are the switches of a dispatch, as in shaders/common.glsl.
+// Flags are the switches of a dispatch, as in shaders/lib/common.glsl.
 type Flags uint32
 
 const (
@@ -26,13 +26,17 @@ const (
 	flagDeviceBeta
 	flagNarrowAlpha
 	flagNarrowBeta
-	flagBackwards
 	flagPackedOutput
 
-	// Option is the one switch whose meaning each shader sets, such as conjugation.
-	Option
 	// WideOutput asks for int64 indices, or for f32 results from 16-bit inputs.
 	WideOutput
+	// Conjugate is for dot's x, gemv's A and ger's y.
+	Conjugate
+	conjugateSecond
+	// Smallest turns Iamax into iamin.
+	Smallest
+	// HostParam says that Rotm's matrix is in Raw.
+	HostParam
 )
 
 // Operand places an array's elements in the three dimensions of a job. The last is the batch.
@@ -67,11 +71,17 @@ func (o *Operand) alignedAlong(d int) bool {
 	return (first|uint64(o.Steps[1-d]|o.Steps[2]))%packetBytes == 0
 }
 
-// start is shaders/address.glsl's Start.
+// start is shaders/lib/address.glsl's Start.
 type start struct {
 	base uint64
 	// batch is the step between batches, or for a table the offset into each member.
 	batch int64
+}
+
+// steppedOperand is a start and one step within a batch.
+type steppedOperand struct {
+	start
+	step int64
 }
 
 func (l *Launcher) start(o *Operand) start {
@@ -107,16 +117,16 @@ func (s *Scalar) words(t dtype.Type, batchDim, firstBatch int) (words [16]byte) 
 }
 
 func scalarFlags(s *[2]Scalar) Flags {
-	return bit(s[0].Address != 0, flagDeviceAlpha) | bit(s[1].Address != 0, flagDeviceBeta) |
-		bit(s[0].Narrow, flagNarrowAlpha) | bit(s[1].Narrow, flagNarrowBeta)
+	return flagDeviceAlpha.If(s[0].Address != 0) | flagDeviceBeta.If(s[1].Address != 0) |
+		flagNarrowAlpha.If(s[0].Narrow) | flagNarrowBeta.If(s[1].Narrow)
 }
 
 // If returns f if on, and otherwise no flags.
-func (f Flags) If(on bool) Flags { return bit(on, f) }
+func (f Flags) If(on bool) Flags { return f * Flags(oneIf(on)) }
 
-func bit[T ~uint32](on bool, value T) T {
+func oneIf(on bool) int {
 	if on {
-		return value
+		return 1
 	}
 	return 0
 }
@@ -143,6 +153,11 @@ func abs(n int) int { return max(n, -n) }
 
 // traffic estimates the bytes moved for one element: a far step costs a cache line.
 func traffic(size, step int) int { return min(max(size, abs(step)), 64) }
+
+// gridLimits is the longest box of tiles for a grid with a matrix's tiles on one axis and the batch on the other.
+func gridLimits(tilesDown int) [3]int {
+	return [3]int{vk.MaxGroups, vk.MaxGroups / min(tilesDown, vk.MaxGroups), vk.MaxGroups}
+}
 
 // Boxes cuts a block of dims into boxes of at most volume, each no longer than
 // longest in any dimension, and yields the origin and size of each.

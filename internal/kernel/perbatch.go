@@ -2,19 +2,27 @@ package kernel
 
 import (
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
-// PerBatch runs a shader once for each batch, on a few values.
+// PerBatchKernel fills in shaders/skeleton/perbatch.glsl.
+type PerBatchKernel struct{ *Kernel }
+
+// The kernels of PerBatch.
+var (
+	Rotg  = &PerBatchKernel{define(Kernel{Name: "rotg", Types: classicTypes})}
+	Rotmg = &PerBatchKernel{define(Kernel{Name: "rotmg", Types: realTypes})}
+)
+
+// PerBatch runs a kernel once for each batch, on a few values.
 type PerBatch struct {
-	Shader   *spirv.Shader
+	Kernel   *PerBatchKernel
 	Type     dtype.Type
 	Batch    int
 	Operands [5]Operand
 }
 
-// perBatchArguments is the push constant block of shaders/perbatch.glsl.
+// perBatchArguments is the push constant block of the skeleton.
 type perBatchArguments struct {
 	operands      [5]start
 	count, tables uint32
@@ -26,7 +34,7 @@ func (*PerBatch) Workspace(*Launcher) int { return 0 }
 
 // Append implements Job.
 func (p *PerBatch) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
-	pipeline, err := l.pipeline(Variant{Shader: p.Shader, Type: p.Type.String(), Guard: l.Guards(p.Type)})
+	pipeline, err := l.pipeline(l.blank(p.Kernel.Kernel, p.Type.String()))
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +47,7 @@ func (p *PerBatch) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Co
 		for i := range p.Operands {
 			o := p.Operands[i].at([3]int{2: at})
 			arguments.operands[i] = l.start(&o)
-			arguments.tables |= bit(o.Table, uint32(1)<<i)
+			arguments.tables |= uint32(oneIf(o.Table)) << i
 		}
 		commands = append(commands, dispatch(pipeline, &arguments, ceilDiv(count, vk.GroupSize), 1, count*batchCost))
 	}

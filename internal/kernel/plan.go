@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -15,8 +14,6 @@ type reductionPlan struct {
 	first          pass
 	rowsPerProblem int
 	partialBytes   int
-	// indexed kernels are told where along the vector a dispatch starts.
-	indexed bool
 	// slab is how many problems go through the passes together, with scratch bytes each.
 	slab, scratch int
 }
@@ -56,15 +53,15 @@ func (plan *reductionPlan) foldPass(partials int) pass {
 }
 
 func (r *Reduction) plan(l *Launcher) reductionPlan {
-	plan := reductionPlan{
-		first:          r.firstPass(),
-		rowsPerProblem: 1,
-		partialBytes:   r.partialBytes(),
-		indexed:        r.Shader == spirv.Iamax || r.Shader == spirv.Argmax,
-	}
-	if r.Shader == spirv.GemvN {
+	plan := reductionPlan{first: r.firstPass(), rowsPerProblem: 1}
+	if r.Kernel.leaves == ofRows {
 		plan.rowsPerProblem = packetBytes / r.Type.Size()
 	}
+	compute := r.Type.Compute()
+	if r.Widen {
+		compute = dtype.F64
+	}
+	plan.partialBytes = plan.rowsPerProblem * r.Kernel.partialBytes(compute)
 	for p := plan.first; p.groups > 1; p = plan.foldPass(p.groups) {
 		plan.scratch += p.groups * plan.partialBytes
 	}
@@ -88,23 +85,22 @@ func (r *Reduction) firstPass() pass {
 	perPacket := packetBytes / size
 	packets := ceilDiv(r.Dims[0], perPacket)
 	p := pass{length: r.Dims[0], itemCost: traffic(size, r.X.Steps[0]), groupSize: vk.GroupSize, abreast: 1}
-	if isGemv(r.Shader) {
+	if r.Kernel.leaves != ofVectors {
 		p.groupSize = smallGroup
 	}
 	maxLeaves := p.groupSize
-	switch r.Shader {
-	case spirv.GemvN:
+	switch r.Kernel.leaves {
+	case ofRows:
 		p.order, p.itemCost = rowOrder(r.Dims[0]), packetBytes
 		p.abreast = min(powerOfTwo(ceilDiv(r.Dims[1], perPacket)), 16)
 		perPacket = 1
-	case spirv.GemvT:
+	case ofColumns:
 		p.order = columnOrder(packets)
 		// Columns that share a workgroup share their loads of x.
 		maxLeaves /= min(powerOfTwo(r.Dims[1]), 4)
-	default:
-		p.order = vectorOrder(packets, 1)
-		if r.Shader == spirv.Dot {
-			p.order = vectorOrder(packets, 2)
+	case ofVectors:
+		p.order = vectorOrder(packets, 1+oneIf(r.Kernel.readsY))
+		if r.Kernel.readsY {
 			p.itemCost += traffic(size, r.Y.Steps[0])
 		}
 		if interleaved(&r.X) || interleaved(&r.Y) {
@@ -119,26 +115,4 @@ func (r *Reduction) firstPass() pass {
 // interleaved reports whether the next batch is nearer in memory than the next element.
 func interleaved(o *Operand) bool {
 	return o.Steps[2] != 0 && abs(o.Steps[2]) < abs(o.Steps[0])
-}
-
-// partialBytes is the size of the shader's Acc struct.
-func (r *Reduction) partialBytes() int {
-	compute := r.Type.Compute()
-	if r.Widen {
-		compute = dtype.F64
-	}
-	switch r.Shader {
-	case spirv.Nrm2:
-		return 3 * compute.Real().Size()
-	case spirv.Asum:
-		return 2 * compute.Real().Size()
-	case spirv.Amax:
-		return compute.Real().Size()
-	case spirv.Iamax, spirv.Argmax:
-		return 8 + 2*compute.Real().Size()
-	case spirv.GemvN:
-		return 2 * compute.Size() * packetBytes / r.Type.Size()
-	default:
-		return 2 * compute.Size()
-	}
 }

@@ -5,9 +5,13 @@ import (
 	"encoding/binary"
 
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
+
+var probe = define(Kernel{Name: "probe", Types: realTypes, variants: onlyAtStart})
+
+// onlyAtStart is the variants of a kernel that New runs, and no job.
+func onlyAtStart(*target, Variant) []Variant { return nil }
 
 // flushes finds out whether arithmetic in t needs the guard. Many devices keep
 // subnormals without promising to, so where there is no promise we try it.
@@ -15,7 +19,7 @@ func (l *Launcher) flushes(t dtype.Type, promised vk.FloatModes) (bool, error) {
 	if l.options.ForceGuard || promised.KeepsSubnormals {
 		return l.options.ForceGuard, nil
 	}
-	pipeline, err := l.pipeline(Variant{Shader: spirv.Probe, Type: t.String()})
+	pipeline, err := l.pipeline(Variant{Kernel: probe, Type: t.String()})
 	if err != nil {
 		return false, err
 	}

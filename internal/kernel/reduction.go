@@ -5,14 +5,13 @@ import (
 	"math"
 
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
 // Reduction folds the first dimension of a block of length, rows and batches.
 // Only gemv has more than one row, or a length of 0.
 type Reduction struct {
-	Shader *spirv.Shader
+	Kernel *ReductionKernel
 	Type   dtype.Type
 	// Widen sums f32 in f64.
 	Widen bool
@@ -23,20 +22,15 @@ type Reduction struct {
 	Flags     Flags
 }
 
-// reductionArguments is the push constant block of shaders/reduce.glsl.
+// reductionArguments is the push constant block of shaders/skeleton/leaf.glsl.
 type reductionArguments struct {
 	scalars               [2][16]byte
-	x, y, out             reductionOperand
+	x, y, out             steppedOperand
 	count, problems, rows uint32
 	rowsMagic             uint32
 	// The base-2 logarithms of lanes, leaves and abreast; then tiles.
 	shape [4]uint8
 	flags Flags
-}
-
-type reductionOperand struct {
-	start
-	step int64
 }
 
 // Workspace implements Job.
@@ -50,20 +44,17 @@ func (r *Reduction) Workspace(l *Launcher) int {
 
 // Append implements Job.
 func (r *Reduction) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]vk.Command, error) {
-	variant := Variant{Shader: r.Shader, Type: r.Type.String(), Packed: r.packable(), Guard: l.Guards(r.Type)}
+	build := r.Type.String()
 	if r.Widen {
-		// NVIDIA keeps subnormals in arithmetic, unpromised, and flushes them in a conversion.
-		variant.Type, variant.Guard = variant.Type+"wide", variant.Guard || !l.device.Info().Modes32.KeepsSubnormals
+		build = widenedF32
 	}
 	plan := r.plan(l)
-	if plan.first.leaves == 1 && plan.first.groups == 1 {
-		variant = variant.alone()
-	}
-	pipeline, err := l.pipeline(variant)
+	oneLeaf := plan.first.leaves == 1 && plan.first.groups == 1
+	pipeline, err := l.pipeline(r.Kernel.variant(&l.target, l.blank(r.Kernel.Kernel, build), r.packable(), oneLeaf))
 	if err != nil {
 		return nil, err
 	}
-	flags := r.Flags | l.direction(r.X.bytes(r.Dims, r.Type)+r.Y.bytes(r.Dims, r.Type)) | flagPackedOutput.If(r.packsOutput())
+	flags := r.Flags | flagPackedOutput.If(r.packsOutput())
 	workspace += -workspace % packetBytes
 	first := len(commands)
 	problems := [3]int{1, ceilDiv(r.Dims[1], plan.rowsPerProblem), r.Dims[2]}
@@ -79,16 +70,11 @@ func (r *Reduction) Append(l *Launcher, commands []vk.Command, workspace uint64)
 }
 
 func (r *Reduction) packable() bool {
-	size := r.Type.Size()
-	along := 0
-	if r.Shader == spirv.GemvN {
-		along = 1
-	}
+	size, along := r.Type.Size(), oneIf(r.Kernel.leaves == ofRows)
 	packed := func(o *Operand) bool {
 		return (o.Steps[along] == size || r.Dims[along] == 1) && o.alignedAlong(along)
 	}
-	readsY := r.Shader == spirv.Dot || r.Shader == spirv.GemvT
-	return r.Dims[along]*size%packetBytes == 0 && packed(&r.X) && (!readsY || packed(&r.Y))
+	return r.Dims[along]*size%packetBytes == 0 && packed(&r.X) && (!r.Kernel.readsY || packed(&r.Y))
 }
 
 // packsOutput reports whether gemv can store the results of a packet of rows at once.
@@ -134,15 +120,15 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		rows:      uint32(min(s.perBatch*s.plan.rowsPerProblem, s.Dims[1]-s.origin[1])),
 		rowsMagic: magic(s.perBatch),
 		shape:     [4]uint8{uint8(log2(p.lanes)), uint8(log2(p.leaves)), uint8(log2(p.abreast)), uint8(p.tiles)},
-		flags: s.flags | scalarFlags(&s.Scalars) | bit(x.Table, flagTables) | bit(out.Table, flagOutputTable) |
-			bit(p.fold, flagFold) | bit(p.groups == 1, flagFinal) | bit(p.abreast > 1, flagSwappedGrid),
+		flags: s.flags | scalarFlags(&s.Scalars) | flagTables.If(x.Table) | flagOutputTable.If(out.Table) |
+			flagFold.If(p.fold) | flagFinal.If(p.groups == 1) | flagSwappedGrid.If(p.abreast > 1),
 	}
 	for i := range s.Scalars {
 		a.scalars[i] = s.Scalars[i].words(s.Type, 0, s.origin[2])
 	}
 	// gemv's matrix is contiguous down a column; its one step is the leading dimension.
 	xStep, outStep := x.Steps[0], out.Steps[0]
-	if s.Shader == spirv.GemvT && !p.fold {
+	if s.Kernel.leaves == ofColumns && !p.fold {
 		xStep = x.Steps[1]
 	}
 	if p.groups == 1 {
@@ -159,11 +145,11 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		at := group * perGroup
 		groups, length := min(piece, p.groups-group), min(piece*perGroup, p.length-at)
 		xAt, yAt, outAt := x.at([3]int{at}), y.at([3]int{at}), out.at([3]int{group})
-		a.x = reductionOperand{l.start(&xAt), int64(xStep)}
-		a.y = reductionOperand{l.start(&yAt), int64(y.Steps[0])}
-		a.out = reductionOperand{l.start(&outAt), int64(outStep)}
+		a.x = steppedOperand{l.start(&xAt), int64(xStep)}
+		a.y = steppedOperand{l.start(&yAt), int64(y.Steps[0])}
+		a.out = steppedOperand{l.start(&outAt), int64(outStep)}
 		a.count = uint32(length)
-		if s.plan.indexed {
+		if s.Kernel.indexed {
 			binary.LittleEndian.PutUint64(a.scalars[0][:], uint64(at))
 		}
 		gridX, gridY := groups, ceilDiv(problems, p.problemsPerGroup())
@@ -172,5 +158,5 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		}
 		commands = append(commands, dispatch(s.pipeline, &a, gridX, gridY, problems*s.plan.cost(length, p.itemCost)))
 	}
-	return s.flags.pieces(commands, first)
+	return together(commands, first)
 }

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -58,7 +57,7 @@ func (l *Launcher) CopyOnDevice(commands []vk.Command, dst, src vk.Region) ([]vk
 
 func copyKernel(unit dtype.Type, dst, src Runs, width, count int) *Elementwise {
 	return &Elementwise{
-		Shader: spirv.Copy, Type: unit, Dims: [3]int{width / unit.Size(), count, 1}, Lead: 1,
+		Kernel: Copy, Type: unit, Dims: [3]int{width / unit.Size(), count, 1}, Lead: 1,
 		Operands: [3]Operand{
 			{Base: src.Address(), Steps: [3]int{unit.Size(), src.Pitch}},
 			{Base: dst.Address(), Steps: [3]int{unit.Size(), dst.Pitch}},
@@ -71,7 +70,7 @@ func (l *Launcher) copyUnit(dst, src Runs, width int) dtype.Type {
 	switch low := dst.Address() | src.Address() | uint64(dst.Pitch|src.Pitch|width); {
 	case low%4 == 0:
 		return dtype.F32
-	case low%2 == 0 && l.device.Info().Storage16:
+	case low%2 == 0 && l.Storage16:
 		return dtype.F16
 	default:
 		return dtype.U8

@@ -1,7 +1,5 @@
-// Shadergen compiles shaders/*.comp into spirv/modules, following the list in
-// package spirv. Run it from the repository root, as `make shaders` does.
-// Shader names as arguments limit it to those; only a full build records the
-// sources' hash.
+// Shadergen compiles the kernels that internal/kernel describes into spirv/modules,
+// unless they are up to date. Run it from the repository root, as `make shaders` does.
 package main
 
 import (
@@ -12,13 +10,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/vkblas/vkblas/internal/shadergen/floatops"
-	"github.com/vkblas/vkblas/internal/shadergen/sources"
-	"github.com/vkblas/vkblas/spirv"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/vkblas/vkblas/internal/kernel"
 )
 
 const (
@@ -37,101 +33,81 @@ var passes = strings.Fields(`
 	--ccp --simplify-instructions --eliminate-dead-branches --merge-blocks --eliminate-dead-code-aggressive --strip-debug`)
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "shadergen:", err)
 		os.Exit(1)
 	}
 }
 
-func run(names []string) error {
-	if len(names) > 0 {
-		shaders, err := find(names)
+func run() error {
+	var running errgroup.Group
+	running.SetLimit(runtime.NumCPU())
+	for _, k := range kernel.All {
+		running.Go(func() error { return update(k) })
+	}
+	return errors.Join(running.Wait(), removeUnlisted())
+}
+
+// update stops at a kernel's first failure: its other types mostly repeat it.
+func update(k *kernel.Kernel) error {
+	var stamps strings.Builder
+	for _, typeName := range k.Types {
+		m := module{k, typeName}
+		// The recipe is taken first, so that an edit during the build shows as stale.
+		recipe, stamp, err := m.current(os.DirFS("."))
+		if err == nil && stamp == "" {
+			stamp, err = m.build(recipe)
+		}
 		if err != nil {
-			return err
+			return fmt.Errorf("%s as %s: %w", k.Name, typeName, err)
 		}
-		return buildAll(shaders)
+		fmt.Fprintln(&stamps, stamp)
 	}
-	// Taken first, so that an edit during the build shows as stale.
-	hash, err := sources.Hash(os.DirFS(sourceDir), spirv.All)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(buildAll(spirv.All), removeUnlisted()); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(packageDir, sources.HashFile), []byte(hash+"\n"), 0o644)
+	return os.WriteFile(stampFile(k), []byte(stamps.String()), 0o644)
 }
 
-func find(names []string) (shaders []*spirv.Shader, err error) {
-	for _, name := range names {
-		i := slices.IndexFunc(spirv.All, func(s *spirv.Shader) bool { return s.Name == name })
-		if i < 0 {
-			return nil, fmt.Errorf("spirv/spirv.go lists no shader named %q", name)
-		}
-		shaders = append(shaders, spirv.All[i])
+func (m module) commands(draft string) [][]string {
+	compile := []string{"glslangValidator", "--quiet", "--target-env", target, "-I" + sourceDir, sourceDir + "/" + m.Source, "-o", draft}
+	for _, macro := range append([]string{"TYPE_" + strings.ToUpper(m.typeName)}, m.Defines...) {
+		compile = append(compile, "-D"+macro)
 	}
-	return shaders, nil
-}
-
-// buildAll reports each shader's first failure: its other types mostly repeat it.
-func buildAll(shaders []*spirv.Shader) error {
-	scratch, err := os.MkdirTemp("", "shadergen")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-
-	var running sync.WaitGroup
-	cores := make(chan struct{}, runtime.NumCPU())
-	failures := make([]error, len(shaders))
-	for i, shader := range shaders {
-		running.Go(func() {
-			cores <- struct{}{}
-			defer func() { <-cores }()
-			for _, typeName := range shader.Types {
-				if failures[i] = build(shader, typeName, scratch); failures[i] != nil {
-					return
-				}
-			}
-		})
-	}
-	running.Wait()
-	return errors.Join(failures...)
-}
-
-// build replaces a module only with one that is valid.
-func build(shader *spirv.Shader, typeName, scratch string) error {
-	source := filepath.Join(sourceDir, shader.Name+".comp")
-	draft := filepath.Join(scratch, filepath.Base(shader.File(typeName)))
-	for _, step := range [][]string{
-		{"glslangValidator", "--quiet", "--target-env", target, "-DTYPE_" + strings.ToUpper(typeName), "-I" + sourceDir, source, "-o", draft},
+	return [][]string{
+		compile,
 		append([]string{"spirv-opt", "--target-env=" + target, draft, "-o", draft}, passes...),
 		{"spirv-val", "--target-env", target, draft},
-	} {
+	}
+}
+
+// build replaces a module only with one that is valid, and returns its stamp.
+func (m module) build(recipe string) (string, error) {
+	draft := m.file() + ".draft"
+	defer os.Remove(draft)
+	for _, step := range m.commands(draft) {
 		if output, err := exec.CommandContext(context.Background(), step[0], step[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%s as %s: %s: %w\n%s", source, typeName, step[0], err, output)
+			return "", fmt.Errorf("%s: %w\n%s", step[0], err, output)
 		}
 	}
-	module, err := os.ReadFile(draft)
+	code, err := os.ReadFile(draft)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if loose := floatops.Fusable(module); loose > 0 {
-		return fmt.Errorf("%s as %s: %d float operations are not precise, so a driver may fuse or reorder them", source, typeName, loose)
+	if err := checkArithmetic(code, m.Class); err != nil {
+		return "", err
 	}
-	return os.WriteFile(filepath.Join(packageDir, shader.File(typeName)), module, 0o644)
+	return m.stamp(recipe, code), os.Rename(draft, m.file())
 }
 
 func removeUnlisted() error {
 	listed := map[string]bool{}
-	for _, shader := range spirv.All {
-		for _, typeName := range shader.Types {
-			listed[filepath.Join(packageDir, shader.File(typeName))] = true
+	for _, k := range kernel.All {
+		listed[stampFile(k)] = true
+		for _, typeName := range k.Types {
+			listed[module{k, typeName}.file()] = true
 		}
 	}
-	files, err := filepath.Glob(filepath.Join(packageDir, "modules", "*.spv"))
+	files, err := filepath.Glob(filepath.Join(packageDir, "*", "*"))
 	for _, file := range files {
-		if !listed[file] {
+		if !listed[filepath.ToSlash(file)] {
 			err = errors.Join(err, os.Remove(file))
 		}
 	}

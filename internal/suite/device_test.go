@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/kernel"
-	"github.com/vkblas/vkblas/spirv"
 )
 
 var update = flag.Bool("update", false, "rewrite digests.txt from this device's results")
@@ -52,10 +52,10 @@ func TestQuickList(t *testing.T) {
 
 func assertEveryKernelRan(t *testing.T) {
 	want := map[string]int{}
-	for _, v := range kernel.Variants(false) {
+	for _, v := range kernel.Variants(shared(t).Device()) {
 		// No routine launches the others.
-		if v.Shader != spirv.Scan && v.Shader != spirv.Probe && (v.Shader != spirv.Copy || v.Type != "f16") {
-			want[v.Shader.Name+"/"+v.Type]++
+		if v.Kernel != kernel.Scan.Kernel && (v.Kernel != kernel.Copy.Kernel || v.Type != "f16") && !strings.HasPrefix(v.Kernel.Name, "geam") {
+			want[v.Kernel.Name+"/"+v.Type]++
 		}
 	}
 	for build, variants := range want {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/kernel"
-	"github.com/vkblas/vkblas/spirv"
 )
 
 // SPIR-V opcodes with the same operands.
@@ -33,13 +32,13 @@ func withOpcode(from, to uint16) func([]byte) []byte {
 	}
 }
 
-func withModule(t *testing.T, shader *spirv.Shader, typeName string) func([]byte) []byte {
+func withModule(t *testing.T, shader *kernel.Kernel, typeName string) func([]byte) []byte {
 	module, err := shader.Module(typeName)
 	require.NoError(t, err)
 	return func([]byte) []byte { return module }
 }
 
-func breaking(t *testing.T, broken *spirv.Shader, change func([]byte) []byte) *core.Handle {
+func breaking(t *testing.T, broken *kernel.Kernel, change func([]byte) []byte) *core.Handle {
 	return private(t, core.PrivateDevice{Options: kernel.Options{ReplaceModule: func(shader, _ string, module []byte) []byte {
 		if shader == broken.Name {
 			return change(module)
@@ -50,16 +49,16 @@ func breaking(t *testing.T, broken *spirv.Shader, change func([]byte) []byte) *c
 
 func TestWrongKernelsAreCaught(t *testing.T) {
 	for fault, test := range map[string]struct {
-		shader     *spirv.Shader
+		shader     *kernel.Kernel
 		change     func([]byte) []byte
 		name, want string
 	}{
-		"adds its factors":     {spirv.Dot, withOpcode(opFMul, opFAdd), "dot/f32/plain/n=100", "times the bound"},
-		"subtracts":            {spirv.Axpy, withOpcode(opFAdd, opFSub), "axpy/f32/plain/n=100", "want exactly"},
-		"writes to its input":  {spirv.Copy, withModule(t, spirv.Swap, "f32"), "copy/f32/plain/n=9", "of the memory of x changed"},
-		"writes to the gaps":   {spirv.Copy, withModule(t, spirv.Copy, "c64"), "copy/f32/plain/n=9/incx=2/incy=2", "byte 4 of the memory of y"},
-		"writes past the end":  {spirv.Copy, withModule(t, spirv.Copy, "c64"), "copy/f32/plain/n=1", "byte 4 of the memory of y"},
-		"computes in the gaps": {spirv.Scal, withModule(t, spirv.Scal, "c64"), "scal/f32/plain/n=9/incx=2", "of the memory of x changed"},
+		"adds its factors":     {kernel.Dot.Kernel, withOpcode(opFMul, opFAdd), "dot/f32/plain/n=100", "times the bound"},
+		"subtracts":            {kernel.Axpy.Kernel, withOpcode(opFAdd, opFSub), "axpy/f32/plain/n=100", "want exactly"},
+		"writes to its input":  {kernel.Copy.Kernel, withModule(t, kernel.Swap.Kernel, "f32"), "copy/f32/plain/n=9", "of the memory of x changed"},
+		"writes to the gaps":   {kernel.Copy.Kernel, withModule(t, kernel.Copy.Kernel, "c64"), "copy/f32/plain/n=9/incx=2/incy=2", "byte 4 of the memory of y"},
+		"writes past the end":  {kernel.Copy.Kernel, withModule(t, kernel.Copy.Kernel, "c64"), "copy/f32/plain/n=1", "byte 4 of the memory of y"},
+		"computes in the gaps": {kernel.Scal.Kernel, withModule(t, kernel.Scal.Kernel, "c64"), "scal/f32/plain/n=9/incx=2", "of the memory of x changed"},
 	} {
 		t.Run(fault, func(t *testing.T) {
 			c := named(t, test.name)

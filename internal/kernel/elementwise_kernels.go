@@ -1,0 +1,67 @@
+package kernel
+
+import "slices"
+
+// ElementwiseKernel fills in shaders/skeleton/elementwise.glsl.
+type ElementwiseKernel struct {
+	*Kernel
+	// broadcasts lists the sets of operands, a bit each, that its packed variants can take as one element repeated.
+	broadcasts []int
+	// light kernels have so little arithmetic that a flat variant pays. 16-bit types have too much.
+	light bool
+	// countsBatches kernels are told their first batch, in place of a second scalar.
+	countsBatches bool
+}
+
+var light = ElementwiseKernel{light: true, broadcasts: []int{0}}
+
+// The kernels of Elementwise.
+var (
+	Axpy      = light.define(Kernel{Name: "axpy", Types: everyType})
+	Axpby     = light.define(Kernel{Name: "axpby", Types: everyType})
+	Scal      = light.define(Kernel{Name: "scal", Types: everyType})
+	Copy      = light.define(Kernel{Name: "copy", Types: append([]string{"f16"}, classicTypes...)})
+	Swap      = light.define(Kernel{Name: "swap", Types: classicTypes})
+	Rot       = light.define(Kernel{Name: "rot", Types: everyType})
+	Rotm      = ElementwiseKernel{light: true, broadcasts: []int{0b100}}.define(Kernel{Name: "rotm", Types: realTypes})
+	Dgmm      = ElementwiseKernel{light: true, broadcasts: []int{0, 0b10}}.define(Kernel{Name: "dgmm", Types: classicTypes})
+	Ger       = ElementwiseKernel{light: true, broadcasts: []int{0b10}}.define(Kernel{Name: "ger", Types: classicTypes})
+	DivOrZero = ElementwiseKernel{broadcasts: []int{0, 0b01, 0b10}}.define(Kernel{Name: "div_or_zero", Types: classicTypes})
+	Scan      = ElementwiseKernel{countsBatches: true}.define(Kernel{Name: "scan", Types: everyType})
+)
+
+// The places of two of the skeleton's constants.
+const packedAt, unitsAt = 0, 3
+
+func (e ElementwiseKernel) define(k Kernel) *ElementwiseKernel {
+	k.constants = []string{"packed", "broadcast", "flat", "units"}
+	k.variants = func(_ *target, v Variant) []Variant {
+		all := []Variant{e.general(v)}
+		for _, broadcast := range e.broadcasts {
+			all = append(all, e.packed(v, broadcast, false), e.packed(v, broadcast, true))
+		}
+		return slices.Compact(all)
+	}
+	k.limits = func(v Variant) Limits {
+		return Limits{Waves: streamingWaves, LoadsInFlight: 2 * int(v.values[packedAt])}
+	}
+	e.Kernel = define(k)
+	return &e
+}
+
+// general takes any layout, an element for each unit. More wide ones would leave GFX8 and GFX9 short of registers.
+func (*ElementwiseKernel) general(v Variant) Variant {
+	units := 4
+	switch v.Type {
+	case "c128":
+		units = 1
+	case "f64", "c64":
+		units = 2
+	}
+	return v.with(0, 0, 0, units)
+}
+
+// packed takes aligned operands of whole packets at unit stride; if flat, with no tables and no third dimension.
+func (e *ElementwiseKernel) packed(v Variant, broadcast int, flat bool) Variant {
+	return v.with(1, broadcast, oneIf(flat && e.light && !v.is16Bit()), 2)
+}

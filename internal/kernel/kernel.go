@@ -1,0 +1,166 @@
+package kernel
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/vkblas/vkblas/spirv"
+	"github.com/vkblas/vkblas/vk"
+)
+
+// Class is what a kernel promises of its results' bits.
+type Class int
+
+// The classes, each allowed what the one before is.
+const (
+	// Portable kernels round every operation once, and give the same bits on every device.
+	Portable Class = iota
+	// Fused kernels use the device's own multiply-add.
+	Fused
+	// MatrixUnit kernels use its cooperative matrices.
+	MatrixUnit
+)
+
+func (c Class) String() string { return [...]string{"portable", "fused", "matrix unit"}[c] }
+
+// Kernel describes a shader. `make shaders` builds it once for each of its types.
+type Kernel struct {
+	Name  string
+	Class Class
+	// Types names the builds, mostly after an element type. The shader sees the name as TYPE_NAME.
+	Types []string
+	// Source is the file under shaders/, by default Name.comp, and Defines are macros that it is built with.
+	Source  string
+	Defines []string
+
+	// constants names the specialization constants, from 1 on. Constant 0 is the guard.
+	constants []string
+	// variants specializes the blank v in every way that a job on t can ask for.
+	variants func(t *target, v Variant) []Variant
+	limits   func(v Variant) Limits
+}
+
+// Limits is what `make isa` demands of the code that RADV generates for a variant.
+type Limits struct {
+	// Waves is the fewest waves of 64 for each SIMD.
+	Waves int
+	// LoadsInFlight is how many 128-bit loads the unit-stride path starts before it waits.
+	LoadsInFlight int
+}
+
+// streamingWaves is enough to hide the latency of memory.
+const streamingWaves = 4
+
+// All lists every kernel.
+var All []*Kernel
+
+// The common lists of builds.
+var (
+	realTypes    = []string{"f32", "f64"}
+	classicTypes = []string{"f32", "f64", "c64", "c128"}
+	everyType    = []string{"f16", "bf16", "f32", "f64", "c64", "c128"}
+)
+
+func define(k Kernel) *Kernel {
+	if k.Source == "" {
+		k.Source = k.Name + ".comp"
+	}
+	if k.variants == nil {
+		k.variants = func(_ *target, v Variant) []Variant { return []Variant{v} }
+	}
+	if k.limits == nil {
+		k.limits = func(Variant) Limits { return Limits{Waves: streamingWaves} }
+	}
+	All = append(All, &k)
+	return &k
+}
+
+// Module returns the SPIR-V of one build.
+func (k *Kernel) Module(typeName string) ([]byte, error) { return spirv.Module(k.Name, typeName) }
+
+// Variant is one pipeline: a build of a kernel with its specialization.
+type Variant struct {
+	Kernel *Kernel
+	Type   string
+	// Guard is for devices that flush subnormals.
+	Guard  bool
+	values [8]uint16
+}
+
+// with sets the kernel's own constants, in the order of their names.
+func (v Variant) with(values ...int) Variant {
+	for i, value := range values {
+		v.values[i] = uint16(value)
+	}
+	return v
+}
+
+// Limits is what `make isa` holds v to.
+func (v Variant) Limits() Limits { return v.Kernel.limits(v) }
+
+// Constants returns the values of all specialization constants.
+func (v Variant) Constants() []uint32 {
+	constants := []uint32{uint32(oneIf(v.Guard))}
+	for i := range v.Kernel.constants {
+		constants = append(constants, uint32(v.values[i]))
+	}
+	return constants
+}
+
+// String leaves out constants of 0, and the value of those of 1: "axpy/f32/packed/units=2".
+func (v Variant) String() string {
+	parts := []string{v.Kernel.Name, v.Type}
+	for i, name := range v.Kernel.constants {
+		if value := v.values[i]; value == 1 {
+			parts = append(parts, name)
+		} else if value > 1 {
+			parts = append(parts, fmt.Sprintf("%s=%d", name, value))
+		}
+	}
+	if v.Guard {
+		parts = append(parts, "guard")
+	}
+	return strings.Join(parts, "/")
+}
+
+func (v Variant) is16Bit() bool { return strings.HasSuffix(v.Type, "f16") }
+func (v Variant) isDouble() bool {
+	return v.Type == "f64" || v.Type == "c128" || v.Type == widenedF32
+}
+
+// target is all that the choice of a variant knows of a device.
+type target struct {
+	vk.Info
+	// flushes says whether the device flushes subnormals of a real type.
+	flushes32, flushes64 bool
+}
+
+// blank returns a build's variant with no constant set but the guard.
+func (t *target) blank(k *Kernel, typeName string) Variant {
+	v := Variant{Kernel: k, Type: typeName}
+	switch {
+	case k.Class != Portable:
+	case typeName == widenedF32:
+		// NVIDIA keeps subnormals in arithmetic, unpromised, and flushes them in a conversion.
+		v.Guard = t.flushes32 || !t.Modes32.KeepsSubnormals
+	case v.isDouble():
+		v.Guard = t.flushes64
+	default:
+		v.Guard = t.flushes32
+	}
+	return v
+}
+
+// Variants lists every pipeline that jobs can launch on a device that keeps subnormals.
+func Variants(device vk.Info) []Variant { return (&target{Info: device}).variants() }
+
+func (t *target) variants() (all []Variant) {
+	for _, k := range All {
+		for _, typeName := range k.Types {
+			if v := t.blank(k, typeName); (t.Float64 || !v.isDouble()) && (t.Storage16 || !v.is16Bit()) {
+				all = append(all, k.variants(t, v)...)
+			}
+		}
+	}
+	return all
+}
