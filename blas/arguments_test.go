@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/vkblas/vkblas/blas"
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/reference"
 )
 
@@ -19,96 +19,96 @@ type (
 )
 
 var fronts = []struct {
-	routine *core.Routine
+	routine *routine.Routine
 	exec    blas.Datatype
 	test    func(*fixture)
 	forms   forms
 }{
-	{core.Dot, 0, dot(reference.Dot), forms{
+	{routine.Dot, 0, dot(reference.Dot), forms{
 		blas.Dot[c64, []c64], blas.DotBatched[c64, []c64], blas.DotStridedBatched[c64, []c64],
 	}},
-	{core.Dot, blas.C64, dot(reference.Dot), forms{
+	{routine.Dot, blas.C64, dot(reference.Dot), forms{
 		blas.DotEx[c64, []c64], blas.DotBatchedEx[c64, []c64], blas.DotStridedBatchedEx[c64, []c64],
 	}},
-	{core.Dotc, 0, dot(reference.Dotc), forms{
+	{routine.Dotc, 0, dot(reference.Dotc), forms{
 		blas.Dotc[c64, []c64], blas.DotcBatched[c64, []c64], blas.DotcStridedBatched[c64, []c64],
 	}},
-	{core.Dotc, blas.C64, dot(reference.Dotc), forms{
+	{routine.Dotc, blas.C64, dot(reference.Dotc), forms{
 		blas.DotcEx[c64, []c64], blas.DotcBatchedEx[c64, []c64], blas.DotcStridedBatchedEx[c64, []c64],
 	}},
-	{core.Nrm2, 0, norm(reference.Nrm2), forms{
+	{routine.Nrm2, 0, norm(reference.Nrm2), forms{
 		blas.Nrm2[c64, []f32], blas.Nrm2Batched[c64, []f32], blas.Nrm2StridedBatched[c64, []f32],
 	}},
-	{core.Nrm2, blas.F32, norm(reference.Nrm2), forms{
+	{routine.Nrm2, blas.F32, norm(reference.Nrm2), forms{
 		blas.Nrm2Ex[c64, []f32], blas.Nrm2BatchedEx[c64, []f32], blas.Nrm2StridedBatchedEx[c64, []f32],
 	}},
-	{core.Asum, 0, norm(reference.Asum), forms{
+	{routine.Asum, 0, norm(reference.Asum), forms{
 		blas.Asum[c64, []f32], blas.AsumBatched[c64, []f32], blas.AsumStridedBatched[c64, []f32],
 	}},
-	{core.Amax, 0, amax, forms{
+	{routine.Amax, 0, amax, forms{
 		blas.Amax[c64, []f32], blas.AmaxBatched[c64, []f32], blas.AmaxStridedBatched[c64, []f32],
 	}},
-	{core.Iamax, 0, locate(reference.Iamax), forms{
+	{routine.Iamax, 0, locate(reference.Iamax), forms{
 		blas.Iamax[c64, []int32], blas.IamaxBatched[c64, []int32], blas.IamaxStridedBatched[c64, []int32],
 	}},
-	{core.Iamin, 0, locate(reference.Iamin), forms{
+	{routine.Iamin, 0, locate(reference.Iamin), forms{
 		blas.Iamin[c64, []int32], blas.IaminBatched[c64, []int32], blas.IaminStridedBatched[c64, []int32],
 	}},
-	{core.Argmax, 0, argmax, forms{
+	{routine.Argmax, 0, argmax, forms{
 		blas.Argmax[f32, []int64, []f32], blas.ArgmaxBatched[f32, []int64, []f32], blas.ArgmaxStridedBatched[f32, []int64, []f32],
 	}},
-	{core.Axpy, 0, axpy, forms{
+	{routine.Axpy, 0, axpy, forms{
 		blas.Axpy[c64, c64], blas.AxpyBatched[c64, c64], blas.AxpyStridedBatched[c64, c64],
 	}},
-	{core.Axpy, blas.C64, axpy, forms{
+	{routine.Axpy, blas.C64, axpy, forms{
 		blas.AxpyEx[c64, c64], blas.AxpyBatchedEx[c64, c64], blas.AxpyStridedBatchedEx[c64, c64],
 	}},
-	{core.Axpby, 0, axpby, forms{
+	{routine.Axpby, 0, axpby, forms{
 		blas.Axpby[c64, c64, c64], blas.AxpbyBatched[c64, c64, c64], blas.AxpbyStridedBatched[c64, c64, c64],
 	}},
-	{core.Scal, 0, scal, forms{
+	{routine.Scal, 0, scal, forms{
 		blas.Scal[c64, c64], blas.ScalBatched[c64, c64], blas.ScalStridedBatched[c64, c64],
 	}},
-	{core.Scal, blas.C64, scal, forms{
+	{routine.Scal, blas.C64, scal, forms{
 		blas.ScalEx[c64, c64], blas.ScalBatchedEx[c64, c64], blas.ScalStridedBatchedEx[c64, c64],
 	}},
-	{core.Copy, 0, move(reference.Copy), forms{
+	{routine.Copy, 0, move(reference.Copy), forms{
 		blas.Copy[c64], blas.CopyBatched[c64], blas.CopyStridedBatched[c64],
 	}},
-	{core.Swap, 0, move(reference.Swap), forms{
+	{routine.Swap, 0, move(reference.Swap), forms{
 		blas.Swap[c64], blas.SwapBatched[c64], blas.SwapStridedBatched[c64],
 	}},
-	{core.DivOrZero, 0, divOrZero, forms{
+	{routine.DivOrZero, 0, divOrZero, forms{
 		blas.DivOrZero[c64, c64], blas.DivOrZeroBatched[c64, c64], blas.DivOrZeroStridedBatched[c64, c64],
 	}},
-	{core.Rot, 0, rot, forms{
+	{routine.Rot, 0, rot, forms{
 		blas.Rot[c64, int, c64], blas.RotBatched[c64, int, c64], blas.RotStridedBatched[c64, int, c64],
 	}},
-	{core.Rot, blas.C64, rot, forms{
+	{routine.Rot, blas.C64, rot, forms{
 		blas.RotEx[c64, int, c64], blas.RotBatchedEx[c64, int, c64], blas.RotStridedBatchedEx[c64, int, c64],
 	}},
-	{core.Rotg, 0, rotg, forms{
+	{routine.Rotg, 0, rotg, forms{
 		blas.Rotg[blas.Slice[f32], blas.Slice[f32]], blas.RotgBatched[f32, f32], blas.RotgStridedBatched[blas.Slice[f32], blas.Slice[f32]],
 	}},
-	{core.Rotm, 0, rotm, forms{
+	{routine.Rotm, 0, rotm, forms{
 		blas.Rotm[f32, blas.Slice[f32]], blas.RotmBatched[f32], blas.RotmStridedBatched[f32],
 	}},
-	{core.Rotmg, 0, rotmg, forms{
+	{routine.Rotmg, 0, rotmg, forms{
 		blas.Rotmg[blas.Slice[f32], blas.Slice[f32]], blas.RotmgBatched[f32], blas.RotmgStridedBatched[blas.Slice[f32], blas.Slice[f32]],
 	}},
-	{core.Dgmm, 0, dgmm, forms{
+	{routine.Dgmm, 0, dgmm, forms{
 		blas.Dgmm[c64], blas.DgmmBatched[c64], blas.DgmmStridedBatched[c64],
 	}},
-	{core.Gemv, 0, gemv, forms{
+	{routine.Gemv, 0, gemv, forms{
 		blas.Gemv[c64, c64, c64], blas.GemvBatched[c64, c64, c64, c64], blas.GemvStridedBatched[c64, c64, c64, c64],
 	}},
-	{core.Ger, 0, ger, forms{
+	{routine.Ger, 0, ger, forms{
 		blas.Ger[f32, int], blas.GerBatched[f32, int], blas.GerStridedBatched[f32, int],
 	}},
-	{core.Ger, 0, complexGer(reference.Ger), forms{
+	{routine.Ger, 0, complexGer(reference.Ger), forms{
 		blas.Geru[c64, c64], blas.GeruBatched[c64, c64], blas.GeruStridedBatched[c64, c64],
 	}},
-	{core.Gerc, 0, complexGer(reference.Gerc), forms{
+	{routine.Gerc, 0, complexGer(reference.Gerc), forms{
 		blas.Gerc[c64, c64], blas.GercBatched[c64, c64], blas.GercStridedBatched[c64, c64],
 	}},
 }
@@ -116,11 +116,11 @@ var fronts = []struct {
 func TestEachArgumentReachesItsPlace(t *testing.T) {
 	h := open(t)
 	for _, front := range fronts {
-		for _, form := range core.Forms {
-			call := core.Call{Routine: front.routine, Form: form, Ex: front.exec != 0}
+		for _, form := range routine.Forms {
+			call := routine.Call{Entry: routine.Entry{Routine: front.routine, Form: form, Ex: front.exec != 0}}
 			t.Run(call.Function(), func(t *testing.T) {
 				f := &fixture{T: t, h: h, form: form, exec: front.exec, function: front.forms[form], batches: 6, random: rand.New(rand.NewPCG(1, 2))}
-				if form == core.Plain {
+				if form == routine.Plain {
 					f.batches = 1
 				}
 				front.test(f)
@@ -137,7 +137,7 @@ func TestEveryRoutineHasItsFronts(t *testing.T) {
 	for _, front := range fronts {
 		has[fmt.Sprint(front.routine.Name, front.exec != 0)] = true
 	}
-	for _, r := range core.Routines {
+	for _, r := range routine.All {
 		assert.True(t, has[fmt.Sprint(r.Name, false)], r.Name)
 		assert.Equal(t, len(r.Ex) > 0, has[fmt.Sprint(r.Name, true)], "%s_ex", r.Name)
 	}

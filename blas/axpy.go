@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Axpy adds a multiple of x to y:
 //
@@ -11,22 +13,7 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{h,s,d,c,z}axpy.
 func Axpy[T Number | Float16, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int, y Slice[T], incy int) error {
-	return plain(core.Axpy).length(n).scalars(&alpha).run(h, x.operand(incx), y.operand(incy))
-}
-
-// AxpyBatched is [Axpy] for each member of a [Batch].
-func AxpyBatched[T Number | Float16, A Scalar[T]](
-	h *Handle, n int, alpha A, x Batch[T], incx int, y Batch[T], incy, batchCount int,
-) error {
-	return batched(core.Axpy, batchCount).length(n).scalars(&alpha).run(h, x.operand(incx), y.operand(incy))
-}
-
-// AxpyStridedBatched is [Axpy] for batches that lie a stride apart.
-func AxpyStridedBatched[T Number | Float16, A Scalar[T]](
-	h *Handle, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int,
-) error {
-	return strided(core.Axpy, batchCount).length(n).scalars(&alpha).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+	return plain(routine.Axpy).ints(n).scalars(&alpha).run(h, x.operand(incx), y.operand(incy))
 }
 
 // AxpyEx is [Axpy] with an execution type. It takes:
@@ -46,22 +33,7 @@ func AxpyStridedBatched[T Number | Float16, A Scalar[T]](
 func AxpyEx[T Element, A Scalar[T]](
 	h *Handle, n int, alpha A, x Slice[T], incx int, y Slice[T], incy int, exec Datatype,
 ) error {
-	return plain(core.Axpy).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx), y.operand(incy))
-}
-
-// AxpyBatchedEx is [AxpyEx] for each member of a [Batch].
-func AxpyBatchedEx[T Element, A Scalar[T]](
-	h *Handle, n int, alpha A, x Batch[T], incx int, y Batch[T], incy, batchCount int, exec Datatype,
-) error {
-	return batched(core.Axpy, batchCount).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx), y.operand(incy))
-}
-
-// AxpyStridedBatchedEx is [AxpyEx] for batches that lie a stride apart.
-func AxpyStridedBatchedEx[T Element, A Scalar[T]](
-	h *Handle, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, exec Datatype,
-) error {
-	return strided(core.Axpy, batchCount).length(n).scalars(&alpha).ex(exec).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+	return plain(routine.Axpy).ints(n).scalars(&alpha).ex(exec).run(h, x.operand(incx), y.operand(incy))
 }
 
 // Axpby sets y to a combination of x and y:
@@ -73,20 +45,5 @@ func AxpyStridedBatchedEx[T Element, A Scalar[T]](
 //
 // rocBLAS has no such routine.
 func Axpby[T Element, A, B Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int, beta B, y Slice[T], incy int) error {
-	return plain(core.Axpby).length(n).scalars(&alpha, &beta).run(h, x.operand(incx), y.operand(incy))
-}
-
-// AxpbyBatched is [Axpby] for each member of a [Batch].
-func AxpbyBatched[T Element, A, B Scalar[T]](
-	h *Handle, n int, alpha A, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
-) error {
-	return batched(core.Axpby, batchCount).length(n).scalars(&alpha, &beta).run(h, x.operand(incx), y.operand(incy))
-}
-
-// AxpbyStridedBatched is [Axpby] for batches that lie a stride apart.
-func AxpbyStridedBatched[T Element, A, B Scalar[T]](
-	h *Handle, n int, alpha A, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
-) error {
-	return strided(core.Axpby, batchCount).length(n).scalars(&alpha, &beta).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+	return plain(routine.Axpby).ints(n).scalars(&alpha, &beta).run(h, x.operand(incx), y.operand(incy))
 }

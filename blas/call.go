@@ -3,21 +3,21 @@ package blas
 import (
 	"unsafe"
 
-	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
-// call builds a core.Call.
-type call core.Call
+// call builds a routine.Call.
+type call routine.Call
 
-func plain(r *core.Routine) *call { return &call{Routine: r, Form: core.Plain} }
+func plain(r *routine.Routine) *call { return &call{Entry: routine.Entry{Routine: r}} }
 
-func batched(r *core.Routine, count int) *call {
-	return &call{Routine: r, Form: core.Batched, Batch: count}
+func batched(r *routine.Routine, count int) *call {
+	return &call{Entry: routine.Entry{Routine: r, Form: routine.Batched}, Ints: routine.Ints{Batch: count}}
 }
 
-func strided(r *core.Routine, count int) *call {
-	return &call{Routine: r, Form: core.StridedBatched, Batch: count}
+func strided(r *routine.Routine, count int) *call {
+	return &call{Entry: routine.Entry{Routine: r, Form: routine.StridedBatched}, Ints: routine.Ints{Batch: count}}
 }
 
 func (c *call) ex(exec Datatype) *call {
@@ -25,20 +25,11 @@ func (c *call) ex(exec Datatype) *call {
 	return c
 }
 
-func (c *call) side(side Side) *call {
-	c.Side = core.Side(side)
-	return c
-}
-
-func (c *call) trans(trans Operation) *call {
-	c.Trans = core.Operation(trans)
-	return c
-}
-
-func (c *call) length(n int) *call { return c.shape(0, n) }
-
-func (c *call) shape(m, n int) *call {
-	c.M, c.N = m, n
+// ints takes the sizes and enums, in the order of the routine's arguments.
+func (c *call) ints(values ...int) *call {
+	for i, value := range values {
+		*c.Routine.Ints[i].In(&c.Ints) = value
+	}
 	return c
 }
 
@@ -51,34 +42,34 @@ func (c *call) scalars(args ...any) *call {
 	return c
 }
 
-func (c *call) run(h *Handle, operands ...core.Operand) error {
+func (c *call) run(h *Handle, operands ...routine.Operand) error {
 	copy(c.Operands[:], operands)
-	return h.unwrap().Run((*core.Call)(c))
+	return h.unwrap().Run((*routine.Call)(c))
 }
 
-func (s Slice[T]) operand(inc int) core.Operand { return s.strided(inc, 0) }
+func (s Slice[T]) operand(inc int) routine.Operand { return s.strided(inc, 0) }
 
-func (s Slice[T]) strided(inc, stride int) core.Operand {
-	return core.Operand{Type: typeOf[T](), Span: s.span, Inc: inc, Stride: stride}
+func (s Slice[T]) strided(inc, stride int) routine.Operand {
+	return routine.Operand{Type: typeOf[T](), Span: s.span, Inc: inc, Stride: stride}
 }
 
-func (b Batch[T]) operand(inc int) core.Operand {
-	return core.Operand{Type: typeOf[T](), Table: b.table, Inc: inc}
+func (b Batch[T]) operand(inc int) routine.Operand {
+	return routine.Operand{Type: typeOf[T](), Table: b.table, Inc: inc}
 }
 
-func scalar(arg any) (s core.Scalar) {
-	host := func(t dtype.Type, x float64) core.Scalar { return core.Scalar{Type: t, Value: complex(x, 0)} }
+func scalar(arg any) (s routine.Scalar) {
+	host := func(t dtype.Type, x float64) routine.Scalar { return routine.Scalar{Type: t, Value: complex(x, 0)} }
 	switch arg := arg.(type) {
 	case *int:
-		return host(core.AnyReal, float64(*arg))
+		return host(routine.AnyReal, float64(*arg))
 	case *float32:
-		return host(core.AnyReal, float64(*arg))
+		return host(routine.AnyReal, float64(*arg))
 	case *float64:
-		return host(core.AnyReal, *arg)
+		return host(routine.AnyReal, *arg)
 	case *complex64:
-		return core.Scalar{Type: core.AnyComplex, Value: complex128(*arg)}
+		return routine.Scalar{Type: routine.AnyComplex, Value: complex128(*arg)}
 	case *complex128:
-		return core.Scalar{Type: core.AnyComplex, Value: *arg}
+		return routine.Scalar{Type: routine.AnyComplex, Value: *arg}
 	case *Float16:
 		return host(dtype.F16, float64(arg.Float32()))
 	case *BFloat16:
@@ -91,7 +82,7 @@ func scalar(arg any) (s core.Scalar) {
 }
 
 // asScalar fills s if arg points to a device scalar of type T.
-func asScalar[T Element](arg any, s *core.Scalar) bool {
+func asScalar[T Element](arg any, s *routine.Scalar) bool {
 	switch arg := arg.(type) {
 	case *Slice[T]:
 		s.Span = arg.span
@@ -105,10 +96,10 @@ func asScalar[T Element](arg any, s *core.Scalar) bool {
 }
 
 // variable takes a pointer to an argument that is a Result of any type.
-func variable(arg any) core.Operand { return stridedVariable(arg, 0) }
+func variable(arg any) routine.Operand { return stridedVariable(arg, 0) }
 
-func stridedVariable(arg any, stride int) core.Operand {
-	o := core.Operand{Stride: stride}
+func stridedVariable(arg any, stride int) routine.Operand {
+	o := routine.Operand{Stride: stride}
 	_ = asOperand[float32](arg, &o) || asOperand[float64](arg, &o) ||
 		asOperand[complex64](arg, &o) || asOperand[complex128](arg, &o) ||
 		asOperand[Float16](arg, &o) || asOperand[BFloat16](arg, &o) ||
@@ -117,7 +108,7 @@ func stridedVariable(arg any, stride int) core.Operand {
 }
 
 // asOperand fills o if arg points to a Result of type T.
-func asOperand[T Storable](arg any, o *core.Operand) bool {
+func asOperand[T Storable](arg any, o *routine.Operand) bool {
 	switch arg := arg.(type) {
 	case *Slice[T]:
 		o.Span = arg.span

@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Copy copies x to y, bit for bit:
 //
@@ -11,19 +13,7 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{s,d,c,z}copy.
 func Copy[T Number](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int) error {
-	return plain(core.Copy).length(n).run(h, x.operand(incx), y.operand(incy))
-}
-
-// CopyBatched is [Copy] for each member of a [Batch].
-func CopyBatched[T Number](h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int) error {
-	return batched(core.Copy, batchCount).length(n).run(h, x.operand(incx), y.operand(incy))
-}
-
-// CopyStridedBatched is [Copy] for batches that lie a stride apart.
-func CopyStridedBatched[T Number](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int,
-) error {
-	return strided(core.Copy, batchCount).length(n).run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+	return plain(routine.Copy).ints(n).run(h, x.operand(incx), y.operand(incy))
 }
 
 // Swap exchanges x and y, bit for bit:
@@ -34,17 +24,5 @@ func CopyStridedBatched[T Number](
 //
 // rocBLAS: rocblas_{s,d,c,z}swap.
 func Swap[T Number](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int) error {
-	return plain(core.Swap).length(n).run(h, x.operand(incx), y.operand(incy))
-}
-
-// SwapBatched is [Swap] for each member of a [Batch].
-func SwapBatched[T Number](h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int) error {
-	return batched(core.Swap, batchCount).length(n).run(h, x.operand(incx), y.operand(incy))
-}
-
-// SwapStridedBatched is [Swap] for batches that lie a stride apart.
-func SwapStridedBatched[T Number](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int,
-) error {
-	return strided(core.Swap, batchCount).length(n).run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+	return plain(routine.Swap).ints(n).run(h, x.operand(incx), y.operand(incy))
 }

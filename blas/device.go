@@ -1,7 +1,7 @@
 package blas
 
 import (
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -35,7 +35,7 @@ type Device struct {
 
 // Devices lists every device, usable or not.
 func Devices() ([]Device, error) {
-	infos, err := core.Devices()
+	infos, err := device.List()
 	var devices []Device
 	for _, info := range infos {
 		devices = append(devices, describe(info))

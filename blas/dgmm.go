@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Dgmm scales the rows or the columns of the m by n matrix A:
 //
@@ -12,22 +14,5 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{s,d,c,z}dgmm.
 func Dgmm[T Number](h *Handle, side Side, m, n int, a Slice[T], lda int, x Slice[T], incx int, c Slice[T], ldc int) error {
-	return plain(core.Dgmm).side(side).shape(m, n).run(h, a.operand(lda), x.operand(incx), c.operand(ldc))
-}
-
-// DgmmBatched is [Dgmm] for each member of a [Batch].
-func DgmmBatched[T Number](
-	h *Handle, side Side, m, n int, a Batch[T], lda int, x Batch[T], incx int, c Batch[T], ldc, batchCount int,
-) error {
-	return batched(core.Dgmm, batchCount).side(side).shape(m, n).
-		run(h, a.operand(lda), x.operand(incx), c.operand(ldc))
-}
-
-// DgmmStridedBatched is [Dgmm] for batches that lie a stride apart.
-func DgmmStridedBatched[T Number](
-	h *Handle, side Side, m, n int, a Slice[T], lda, strideA int,
-	x Slice[T], incx, stridex int, c Slice[T], ldc, strideC, batchCount int,
-) error {
-	return strided(core.Dgmm, batchCount).side(side).shape(m, n).
-		run(h, a.strided(lda, strideA), x.strided(incx, stridex), c.strided(ldc, strideC))
+	return plain(routine.Dgmm).ints(int(side), m, n).run(h, a.operand(lda), x.operand(incx), c.operand(ldc))
 }

@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // DivOrZero divides element by element:
 //
@@ -15,22 +17,5 @@ import "github.com/vkblas/vkblas/internal/core"
 func DivOrZero[T Number, A Scalar[T]](
 	h *Handle, n int, alpha A, x Slice[T], incx int, y Slice[T], incy int, z Slice[T], incz int,
 ) error {
-	return plain(core.DivOrZero).length(n).scalars(&alpha).run(h, x.operand(incx), y.operand(incy), z.operand(incz))
-}
-
-// DivOrZeroBatched is [DivOrZero] for each member of a [Batch].
-func DivOrZeroBatched[T Number, A Scalar[T]](
-	h *Handle, n int, alpha A, x Batch[T], incx int, y Batch[T], incy int, z Batch[T], incz, batchCount int,
-) error {
-	return batched(core.DivOrZero, batchCount).length(n).scalars(&alpha).
-		run(h, x.operand(incx), y.operand(incy), z.operand(incz))
-}
-
-// DivOrZeroStridedBatched is [DivOrZero] for batches that lie a stride apart.
-func DivOrZeroStridedBatched[T Number, A Scalar[T]](
-	h *Handle, n int, alpha A, x Slice[T], incx, stridex int,
-	y Slice[T], incy, stridey int, z Slice[T], incz, stridez, batchCount int,
-) error {
-	return strided(core.DivOrZero, batchCount).length(n).scalars(&alpha).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey), z.strided(incz, stridez))
+	return plain(routine.DivOrZero).ints(n).scalars(&alpha).run(h, x.operand(incx), y.operand(incy), z.operand(incz))
 }

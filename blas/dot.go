@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Dot computes the dot product, without conjugation:
 //
@@ -12,22 +14,7 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{h,bf,s,d}dot and rocblas_{c,z}dotu.
 func Dot[T Element, R Result[T]](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, result R) error {
-	return plain(core.Dot).length(n).run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotBatched is [Dot] for each member of a [Batch].
-func DotBatched[T Element, R Result[T]](
-	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int, result R,
-) error {
-	return batched(core.Dot, batchCount).length(n).run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotStridedBatched is [Dot] for batches that lie a stride apart.
-func DotStridedBatched[T Element, R Result[T]](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, result R,
-) error {
-	return strided(core.Dot, batchCount).length(n).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey), variable(&result))
+	return plain(routine.Dot).ints(n).run(h, x.operand(incx), y.operand(incy), variable(&result))
 }
 
 // DotEx is [Dot] with an execution type. It takes:
@@ -45,22 +32,7 @@ func DotStridedBatched[T Element, R Result[T]](
 func DotEx[T Element, R Result[T] | Result[float64]](
 	h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, result R, exec Datatype,
 ) error {
-	return plain(core.Dot).length(n).ex(exec).run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotBatchedEx is [DotEx] for each member of a [Batch].
-func DotBatchedEx[T Element, R Result[T] | Result[float64]](
-	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int, result R, exec Datatype,
-) error {
-	return batched(core.Dot, batchCount).length(n).ex(exec).run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotStridedBatchedEx is [DotEx] for batches that lie a stride apart.
-func DotStridedBatchedEx[T Element, R Result[T] | Result[float64]](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, result R, exec Datatype,
-) error {
-	return strided(core.Dot, batchCount).length(n).ex(exec).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey), variable(&result))
+	return plain(routine.Dot).ints(n).ex(exec).run(h, x.operand(incx), y.operand(incy), variable(&result))
 }
 
 // Dotc is [Dot] with x conjugated:
@@ -71,22 +43,7 @@ func DotStridedBatchedEx[T Element, R Result[T] | Result[float64]](
 //
 // rocBLAS: rocblas_{c,z}dotc.
 func Dotc[T Element, R Result[T]](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, result R) error {
-	return plain(core.Dotc).length(n).run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotcBatched is [Dotc] for each member of a [Batch].
-func DotcBatched[T Element, R Result[T]](
-	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int, result R,
-) error {
-	return batched(core.Dotc, batchCount).length(n).run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotcStridedBatched is [Dotc] for batches that lie a stride apart.
-func DotcStridedBatched[T Element, R Result[T]](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, result R,
-) error {
-	return strided(core.Dotc, batchCount).length(n).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey), variable(&result))
+	return plain(routine.Dotc).ints(n).run(h, x.operand(incx), y.operand(incy), variable(&result))
 }
 
 // DotcEx is [Dotc] with an execution type. It takes the types of [DotEx].
@@ -95,21 +52,5 @@ func DotcStridedBatched[T Element, R Result[T]](
 func DotcEx[T Element, R Result[T] | Result[float64]](
 	h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, result R, exec Datatype,
 ) error {
-	return plain(core.Dotc).length(n).ex(exec).run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotcBatchedEx is [DotcEx] for each member of a [Batch].
-func DotcBatchedEx[T Element, R Result[T] | Result[float64]](
-	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int, result R, exec Datatype,
-) error {
-	return batched(core.Dotc, batchCount).length(n).ex(exec).
-		run(h, x.operand(incx), y.operand(incy), variable(&result))
-}
-
-// DotcStridedBatchedEx is [DotcEx] for batches that lie a stride apart.
-func DotcStridedBatchedEx[T Element, R Result[T] | Result[float64]](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, result R, exec Datatype,
-) error {
-	return strided(core.Dotc, batchCount).length(n).ex(exec).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey), variable(&result))
+	return plain(routine.Dotc).ints(n).ex(exec).run(h, x.operand(incx), y.operand(incy), variable(&result))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/blas"
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // fixture calls one form of a routine. No two of its sizes, increments and
@@ -17,7 +17,7 @@ import (
 type fixture struct {
 	*testing.T
 	h        *blas.Handle
-	form     core.Form
+	form     routine.Form
 	exec     blas.Datatype
 	function any
 	batches  int
@@ -62,7 +62,7 @@ func newOperand[T float32 | complex64](f *fixture, inc int) *operand[T] {
 func (o *operand[T]) send(f *fixture) *operand[T] {
 	device := upload(f, f.h, o.host...)
 	o.several = several{device}
-	if f.form == core.Batched {
+	if f.form == routine.Batched {
 		var members []blas.Slice[T]
 		for b := range f.batches {
 			members = append(members, device.Slice(b*o.stride, (b+1)*o.stride))
@@ -74,7 +74,7 @@ func (o *operand[T]) send(f *fixture) *operand[T] {
 	if o.inc != 0 {
 		o.several = append(o.several, o.inc)
 	}
-	if f.form == core.StridedBatched {
+	if f.form == routine.StridedBatched {
 		o.several = append(o.several, o.stride)
 	}
 	f.checks = append(f.checks, func() {
@@ -91,7 +91,7 @@ func (f *fixture) complexes(inc int) *operand[complex64] {
 }
 
 func (f *fixture) batchCount() several {
-	if f.form == core.Plain {
+	if f.form == routine.Plain {
 		return nil
 	}
 	return several{f.batches}

@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Gemv multiplies a vector by the m by n matrix A:
 //
@@ -17,7 +19,7 @@ import "github.com/vkblas/vkblas/internal/core"
 func Gemv[T Number, A, B Scalar[T]](
 	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda int, x Slice[T], incx int, beta B, y Slice[T], incy int,
 ) error {
-	return plain(core.Gemv).trans(trans).shape(m, n).scalars(&alpha, &beta).
+	return plain(routine.Gemv).ints(int(trans), m, n).scalars(&alpha, &beta).
 		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
 }
 
@@ -28,7 +30,7 @@ func GemvBatched[T, Y Element, A, B Scalar[T]](
 	h *Handle, trans Operation, m, n int, alpha A, a Batch[T], lda int,
 	x Batch[T], incx int, beta B, y Batch[Y], incy, batchCount int,
 ) error {
-	return batched(core.Gemv, batchCount).trans(trans).shape(m, n).scalars(&alpha, &beta).
+	return batched(routine.Gemv, batchCount).ints(int(trans), m, n).scalars(&alpha, &beta).
 		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
 }
 
@@ -39,6 +41,6 @@ func GemvStridedBatched[T, Y Element, A, B Scalar[T]](
 	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda, strideA int,
 	x Slice[T], incx, stridex int, beta B, y Slice[Y], incy, stridey, batchCount int,
 ) error {
-	return strided(core.Gemv, batchCount).trans(trans).shape(m, n).scalars(&alpha, &beta).
+	return strided(routine.Gemv, batchCount).ints(int(trans), m, n).scalars(&alpha, &beta).
 		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/engine"
 )
 
 // Handle holds options and a share of a device. It never changes, and is safe
 // for concurrent use. A mode, such as a context, is a handle derived from it.
 // A nil or zero Handle gives [ErrInvalidHandle].
-type Handle struct{ core *core.Handle }
+type Handle struct{ inner *engine.Handle }
 
 // New opens a handle on the best device, or on the one that [WithDevice] or
 // VKBLAS_DEVICE names. A bad option or environment variable is an error that names it.
@@ -21,7 +21,7 @@ func New(options ...Option) (*Handle, error) {
 			option(&c)
 		}
 	}
-	h, err := core.New(core.Config(c))
+	h, err := engine.New(engine.Config(c))
 	if err != nil {
 		return nil, err
 	}
@@ -29,17 +29,24 @@ func New(options ...Option) (*Handle, error) {
 }
 
 // unwrap passes nil on, for the body of the call to report.
-func (h *Handle) unwrap() *core.Handle {
+func (h *Handle) unwrap() *engine.Handle {
 	if h == nil {
 		return nil
 	}
-	return h.core
+	return h.inner
 }
 
-// Close writes the profile log and closes h, with every handle that it was
-// derived from or that was derived from it. Closing the last handle of a device
-// frees all that device's memory. A second Close gives [ErrInvalidHandle].
+// Close closes h. If h is from [New], that writes the profile log and closes every
+// handle that was derived from it, and the last such Close on a device frees all that
+// device's memory. Closing a derived handle, as from [Handle.WithContext], ends that
+// handle alone, and is never needed. A second Close gives [ErrInvalidHandle].
 func (h *Handle) Close() error { return h.unwrap().Close() }
+
+// Memory returns how many bytes this process has allocated on the device, and how many
+// more it could, though not always in one piece. Other programs can change the second.
+//
+// HIP: hipMemGetInfo.
+func (h *Handle) Memory() (used, free int, err error) { return h.unwrap().Memory() }
 
 // Flush starts the device's queued work and does not wait for it. It is never
 // needed for a right result: use it before the host turns to something long.
@@ -66,14 +73,15 @@ func (h *Handle) WithWorkspace(workspace Slice[byte]) *Handle {
 // WorkspaceSize returns a number of bytes of workspace that is enough for each
 // routine that calls makes on the handle that it is given. Those routines do
 // nothing and look only at types and sizes, so their operands may be null.
+// That handle gives [ErrInvalidHandle] once calls has returned.
 //
 // rocBLAS: rocblas_start_device_memory_size_query and rocblas_stop_device_memory_size_query.
 func (h *Handle) WorkspaceSize(calls func(*Handle) error) (int, error) {
-	return h.unwrap().WorkspaceSize(onCore("workspace size", calls))
+	return h.unwrap().WorkspaceSize(onEngine("workspace size", calls))
 }
 
-func onCore(operation string, calls func(*Handle) error) func(*core.Handle) error {
-	return func(h *core.Handle) error {
+func onEngine(operation string, calls func(*Handle) error) func(*engine.Handle) error {
+	return func(h *engine.Handle) error {
 		if calls == nil {
 			return fmt.Errorf("blas: %s: the function is nil: %w", operation, ErrInvalidValue)
 		}

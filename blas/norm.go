@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Nrm2 computes the Euclidean norm:
 //
@@ -13,19 +15,7 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{s,d,sc,dz}nrm2.
 func Nrm2[T Number, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, result R) error {
-	return plain(core.Nrm2).length(n).run(h, x.operand(incx), variable(&result))
-}
-
-// Nrm2Batched is [Nrm2] for each member of a [Batch].
-func Nrm2Batched[T Number, R RealResult[T]](h *Handle, n int, x Batch[T], incx, batchCount int, result R) error {
-	return batched(core.Nrm2, batchCount).length(n).run(h, x.operand(incx), variable(&result))
-}
-
-// Nrm2StridedBatched is [Nrm2] for batches that lie a stride apart.
-func Nrm2StridedBatched[T Number, R RealResult[T]](
-	h *Handle, n int, x Slice[T], incx, stridex, batchCount int, result R,
-) error {
-	return strided(core.Nrm2, batchCount).length(n).run(h, x.strided(incx, stridex), variable(&result))
+	return plain(routine.Nrm2).ints(n).run(h, x.operand(incx), variable(&result))
 }
 
 // Nrm2Ex is [Nrm2] with an execution type. It takes:
@@ -38,21 +28,7 @@ func Nrm2StridedBatched[T Number, R RealResult[T]](
 //
 // rocBLAS: rocblas_nrm2_ex.
 func Nrm2Ex[T Element, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, result R, exec Datatype) error {
-	return plain(core.Nrm2).length(n).ex(exec).run(h, x.operand(incx), variable(&result))
-}
-
-// Nrm2BatchedEx is [Nrm2Ex] for each member of a [Batch].
-func Nrm2BatchedEx[T Element, R RealResult[T]](
-	h *Handle, n int, x Batch[T], incx, batchCount int, result R, exec Datatype,
-) error {
-	return batched(core.Nrm2, batchCount).length(n).ex(exec).run(h, x.operand(incx), variable(&result))
-}
-
-// Nrm2StridedBatchedEx is [Nrm2Ex] for batches that lie a stride apart.
-func Nrm2StridedBatchedEx[T Element, R RealResult[T]](
-	h *Handle, n int, x Slice[T], incx, stridex, batchCount int, result R, exec Datatype,
-) error {
-	return strided(core.Nrm2, batchCount).length(n).ex(exec).run(h, x.strided(incx, stridex), variable(&result))
+	return plain(routine.Nrm2).ints(n).ex(exec).run(h, x.operand(incx), variable(&result))
 }
 
 // Asum sums the magnitudes:
@@ -63,17 +39,5 @@ func Nrm2StridedBatchedEx[T Element, R RealResult[T]](
 //
 // rocBLAS: rocblas_{s,d,sc,dz}asum.
 func Asum[T Number, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, result R) error {
-	return plain(core.Asum).length(n).run(h, x.operand(incx), variable(&result))
-}
-
-// AsumBatched is [Asum] for each member of a [Batch].
-func AsumBatched[T Number, R RealResult[T]](h *Handle, n int, x Batch[T], incx, batchCount int, result R) error {
-	return batched(core.Asum, batchCount).length(n).run(h, x.operand(incx), variable(&result))
-}
-
-// AsumStridedBatched is [Asum] for batches that lie a stride apart.
-func AsumStridedBatched[T Number, R RealResult[T]](
-	h *Handle, n int, x Slice[T], incx, stridex, batchCount int, result R,
-) error {
-	return strided(core.Asum, batchCount).length(n).run(h, x.strided(incx, stridex), variable(&result))
+	return plain(routine.Asum).ints(n).run(h, x.operand(incx), variable(&result))
 }

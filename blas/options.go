@@ -3,13 +3,13 @@ package blas
 import (
 	"io"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/engine"
 )
 
 // Option is an argument of [New]. It overrides the environment variable that it names.
 type Option func(*config)
 
-type config core.Config
+type config engine.Config
 
 // WithDevice chooses the device by its index in [Devices], such as "1", or by
 // part of its name in any case, such as "radeon". It overrides VKBLAS_DEVICE, unless it is empty.
@@ -42,7 +42,7 @@ const (
 // after, except the results of reductions. Every call then waits for the
 // device, so this is for debugging. It overrides ROCBLAS_CHECK_NUMERICS.
 func WithCheckNumerics(mode NumericsMode) Option {
-	return func(c *config) { c.Numerics = new(core.Numerics(mode)) }
+	return func(c *config) { c.Numerics = new(engine.Numerics(mode)) }
 }
 
 // WithNumericsLog sends the reports of [NumericsInfo] and [NumericsWarn] to w in place of standard error.

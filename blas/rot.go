@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Rot applies a plane rotation, such as one from [Rotg]:
 //
@@ -11,22 +13,7 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{s,d,c,z,cs,zd}rot.
 func Rot[T Number, C, S Scalar[T]](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, c C, s S) error {
-	return plain(core.Rot).length(n).scalars(&c, &s).run(h, x.operand(incx), y.operand(incy))
-}
-
-// RotBatched is [Rot] for each member of a [Batch].
-func RotBatched[T Number, C, S Scalar[T]](
-	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy int, c C, s S, batchCount int,
-) error {
-	return batched(core.Rot, batchCount).length(n).scalars(&c, &s).run(h, x.operand(incx), y.operand(incy))
-}
-
-// RotStridedBatched is [Rot] for batches that lie a stride apart.
-func RotStridedBatched[T Number, C, S Scalar[T]](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, c C, s S, batchCount int,
-) error {
-	return strided(core.Rot, batchCount).length(n).scalars(&c, &s).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+	return plain(routine.Rot).ints(n).scalars(&c, &s).run(h, x.operand(incx), y.operand(incy))
 }
 
 // RotEx is [Rot] with an execution type. c and s have one type, and only the real
@@ -44,22 +31,7 @@ func RotStridedBatched[T Number, C, S Scalar[T]](
 func RotEx[T Element, C, S Scalar[T]](
 	h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, c C, s S, exec Datatype,
 ) error {
-	return plain(core.Rot).length(n).scalars(&c, &s).ex(exec).run(h, x.operand(incx), y.operand(incy))
-}
-
-// RotBatchedEx is [RotEx] for each member of a [Batch].
-func RotBatchedEx[T Element, C, S Scalar[T]](
-	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy int, c C, s S, batchCount int, exec Datatype,
-) error {
-	return batched(core.Rot, batchCount).length(n).scalars(&c, &s).ex(exec).run(h, x.operand(incx), y.operand(incy))
-}
-
-// RotStridedBatchedEx is [RotEx] for batches that lie a stride apart.
-func RotStridedBatchedEx[T Element, C, S Scalar[T]](
-	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, c C, s S, batchCount int, exec Datatype,
-) error {
-	return strided(core.Rot, batchCount).length(n).scalars(&c, &s).ex(exec).
-		run(h, x.strided(incx, stridex), y.strided(incy, stridey))
+	return plain(routine.Rot).ints(n).scalars(&c, &s).ex(exec).run(h, x.operand(incx), y.operand(incy))
 }
 
 // Rotg finds the rotation with which [Rot] takes (a, b) to (r, 0). It writes c, s,
@@ -73,18 +45,10 @@ func RotStridedBatchedEx[T Element, C, S Scalar[T]](
 //
 // rocBLAS: rocblas_{s,d,c,z}rotg.
 func Rotg[V Variable, C RealVariable](h *Handle, a, b V, c C, s V) error {
-	return plain(core.Rotg).run(h, variable(&a), variable(&b), variable(&c), variable(&s))
+	return plain(routine.Rotg).run(h, variable(&a), variable(&b), variable(&c), variable(&s))
 }
 
 // RotgBatched is [Rotg] for each member of a [Batch].
 func RotgBatched[T Number, C Real](h *Handle, a, b Batch[T], c Batch[C], s Batch[T], batchCount int) error {
-	return batched(core.Rotg, batchCount).run(h, a.operand(0), b.operand(0), c.operand(0), s.operand(0))
-}
-
-// RotgStridedBatched is [Rotg] for batches that lie a stride apart.
-func RotgStridedBatched[V Variable, C RealVariable](
-	h *Handle, a V, strideA int, b V, strideB int, c C, strideC int, s V, strideS, batchCount int,
-) error {
-	return strided(core.Rotg, batchCount).run(h,
-		stridedVariable(&a, strideA), stridedVariable(&b, strideB), stridedVariable(&c, strideC), stridedVariable(&s, strideS))
+	return batched(routine.Rotg, batchCount).run(h, a.operand(0), b.operand(0), c.operand(0), s.operand(0))
 }

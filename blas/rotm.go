@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Rotm applies a modified plane rotation, such as one from [Rotmg]:
 //
@@ -13,19 +15,19 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{s,d}rotm.
 func Rotm[T Real, P []T | Slice[T]](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, param P) error {
-	return plain(core.Rotm).length(n).run(h, x.operand(incx), y.operand(incy), variable(&param))
+	return plain(routine.Rotm).ints(n).run(h, x.operand(incx), y.operand(incy), variable(&param))
 }
 
 // RotmBatched is [Rotm] for each member of a [Batch].
 func RotmBatched[T Real](h *Handle, n int, x Batch[T], incx int, y Batch[T], incy int, param Batch[T], batchCount int) error {
-	return batched(core.Rotm, batchCount).length(n).run(h, x.operand(incx), y.operand(incy), param.operand(0))
+	return batched(routine.Rotm, batchCount).ints(n).run(h, x.operand(incx), y.operand(incy), param.operand(0))
 }
 
 // RotmStridedBatched is [Rotm] for batches that lie a stride apart.
 func RotmStridedBatched[T Real](
 	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, param Slice[T], strideParam, batchCount int,
 ) error {
-	return strided(core.Rotm, batchCount).length(n).
+	return strided(routine.Rotm, batchCount).ints(n).
 		run(h, x.strided(incx, stridex), y.strided(incy, stridey), param.strided(0, strideParam))
 }
 
@@ -39,20 +41,10 @@ func RotmStridedBatched[T Real](
 //
 // rocBLAS: rocblas_{s,d}rotmg.
 func Rotmg[V, P RealVariable](h *Handle, d1, d2, x1, y1 V, param P) error {
-	return plain(core.Rotmg).run(h, variable(&d1), variable(&d2), variable(&x1), variable(&y1), variable(&param))
+	return plain(routine.Rotmg).run(h, variable(&d1), variable(&d2), variable(&x1), variable(&y1), variable(&param))
 }
 
 // RotmgBatched is [Rotmg] for each member of a [Batch].
 func RotmgBatched[T Real](h *Handle, d1, d2, x1, y1, param Batch[T], batchCount int) error {
-	return batched(core.Rotmg, batchCount).run(h, d1.operand(0), d2.operand(0), x1.operand(0), y1.operand(0), param.operand(0))
-}
-
-// RotmgStridedBatched is [Rotmg] for batches that lie a stride apart.
-func RotmgStridedBatched[V, P RealVariable](
-	h *Handle, d1 V, strideD1 int, d2 V, strideD2 int, x1 V, strideX1 int,
-	y1 V, strideY1 int, param P, strideParam, batchCount int,
-) error {
-	return strided(core.Rotmg, batchCount).run(h,
-		stridedVariable(&d1, strideD1), stridedVariable(&d2, strideD2),
-		stridedVariable(&x1, strideX1), stridedVariable(&y1, strideY1), stridedVariable(&param, strideParam))
+	return batched(routine.Rotmg, batchCount).run(h, d1.operand(0), d2.operand(0), x1.operand(0), y1.operand(0), param.operand(0))
 }

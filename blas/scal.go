@@ -1,6 +1,8 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/routine"
+)
 
 // Scal scales x:
 //
@@ -12,17 +14,7 @@ import "github.com/vkblas/vkblas/internal/core"
 //
 // rocBLAS: rocblas_{s,d,c,z,cs,zd}scal.
 func Scal[T Number, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int) error {
-	return plain(core.Scal).length(n).scalars(&alpha).run(h, x.operand(incx))
-}
-
-// ScalBatched is [Scal] for each member of a [Batch].
-func ScalBatched[T Number, A Scalar[T]](h *Handle, n int, alpha A, x Batch[T], incx, batchCount int) error {
-	return batched(core.Scal, batchCount).length(n).scalars(&alpha).run(h, x.operand(incx))
-}
-
-// ScalStridedBatched is [Scal] for batches that lie a stride apart.
-func ScalStridedBatched[T Number, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx, stridex, batchCount int) error {
-	return strided(core.Scal, batchCount).length(n).scalars(&alpha).run(h, x.strided(incx, stridex))
+	return plain(routine.Scal).ints(n).scalars(&alpha).run(h, x.operand(incx))
 }
 
 // ScalEx is [Scal] with an execution type. It takes the types of [AxpyEx], and
@@ -30,19 +22,5 @@ func ScalStridedBatched[T Number, A Scalar[T]](h *Handle, n int, alpha A, x Slic
 //
 // rocBLAS: rocblas_scal_ex.
 func ScalEx[T Element, A Scalar[T]](h *Handle, n int, alpha A, x Slice[T], incx int, exec Datatype) error {
-	return plain(core.Scal).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx))
-}
-
-// ScalBatchedEx is [ScalEx] for each member of a [Batch].
-func ScalBatchedEx[T Element, A Scalar[T]](
-	h *Handle, n int, alpha A, x Batch[T], incx, batchCount int, exec Datatype,
-) error {
-	return batched(core.Scal, batchCount).length(n).scalars(&alpha).ex(exec).run(h, x.operand(incx))
-}
-
-// ScalStridedBatchedEx is [ScalEx] for batches that lie a stride apart.
-func ScalStridedBatchedEx[T Element, A Scalar[T]](
-	h *Handle, n int, alpha A, x Slice[T], incx, stridex, batchCount int, exec Datatype,
-) error {
-	return strided(core.Scal, batchCount).length(n).scalars(&alpha).ex(exec).run(h, x.strided(incx, stridex))
+	return plain(routine.Scal).ints(n).scalars(&alpha).ex(exec).run(h, x.operand(incx))
 }

@@ -1,9 +1,11 @@
 package blas
 
 import (
+	"cmp"
+	"context"
 	"unsafe"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
 )
 
 // Slice is device memory. Like a Go slice it is a small value, and its copies
@@ -11,7 +13,7 @@ import (
 // pointer; an empty one from [Alloc] or [Slice.Slice] is not.
 type Slice[T Storable] struct {
 	_    [0]T // forbids conversion to a Slice of another type
-	span core.Span
+	span device.Span
 }
 
 // Alloc returns n zeros on h's device.
@@ -29,25 +31,36 @@ func Upload[T Storable](h *Handle, data []T) (Slice[T], error) {
 // Len returns the number of elements.
 func (s Slice[T]) Len() int { return s.span.Size() / sizeOf[T]() }
 
-// Slice returns s[from:to]. A range outside s gives a Slice of length 0 that is an [ErrInvalidSize] wherever it is used.
+// Slice returns s[from:to]. A range outside s gives a Slice of length 0 that is an
+// [ErrInvalidSize] wherever it is passed, even to a call that has nothing to do.
 func (s Slice[T]) Slice(from, to int) Slice[T] {
 	return Slice[T]{span: s.span.Slice(from, to, sizeOf[T]())}
 }
 
 // Upload replaces the elements of s by those of src, which must be as long.
 // Earlier calls see the old elements. The caller may change src at once.
-func (s Slice[T]) Upload(src []T) error { return s.span.Write(bytesOf(src), sizeOf[T]()) }
+func (s Slice[T]) Upload(src []T) error { return s.UploadContext(context.Background(), src) }
+
+// UploadContext is [Slice.Upload] that gives up when ctx is done. A part of s may then have been replaced.
+func (s Slice[T]) UploadContext(ctx context.Context, src []T) error {
+	return s.span.Write(cmp.Or(ctx, context.Background()), bytesOf(src), sizeOf[T]())
+}
 
 // Download waits for all earlier calls on the device, and copies s to dst, which
-// must be as long. For a wait that a context can end, use [GetVector].
-func (s Slice[T]) Download(dst []T) error { return s.span.Read(bytesOf(dst), sizeOf[T]()) }
+// must be as long.
+func (s Slice[T]) Download(dst []T) error { return s.DownloadContext(context.Background(), dst) }
+
+// DownloadContext is [Slice.Download] that gives up when ctx is done. dst is not touched once it has returned.
+func (s Slice[T]) DownloadContext(ctx context.Context, dst []T) error {
+	return s.span.Read(cmp.Or(ctx, context.Background()), bytesOf(dst), sizeOf[T]())
+}
 
 // Free releases what [Alloc] or [Upload] returned. Work that is already queued
 // still runs. Any later use of s or of its sub-slices, a second Free, and freeing
 // only a part give [ErrInvalidPointer]. Freeing the zero Slice does nothing.
 //
-// The garbage collector frees a Slice that is unreachable, but knows nothing of
-// the device's memory filling up: free large ones yourself.
+// The garbage collector frees a Slice that is unreachable, and runs before an
+// allocation fails. Free gives the memory back sooner, to other programs too.
 func (s Slice[T]) Free() error { return s.span.Free() }
 
 // Zero queues the setting of every element of s to 0.
@@ -62,13 +75,13 @@ func CopySlice[T Storable](h *Handle, dst, src Slice[T]) error {
 // whose members may lie anywhere on the device. The zero Batch is the null pointer.
 type Batch[T Element] struct {
 	_     [0]T // forbids conversion to a Batch of another type
-	table *core.Table
+	table *device.Table
 }
 
 // NewBatch uploads the addresses of members. Make a Batch once and use it often:
 // this visits every member, so that the checks of each call need not.
 func NewBatch[T Element](h *Handle, members ...Slice[T]) (Batch[T], error) {
-	table, err := h.unwrap().NewTable(len(members), func(i int) core.Span { return members[i].span })
+	table, err := h.unwrap().NewTable(len(members), func(i int) device.Span { return members[i].span })
 	return Batch[T]{table: table}, err
 }
 

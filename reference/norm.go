@@ -13,7 +13,7 @@ func Nrm2[T Number](n int, x []T, incx int) Wide {
 			squares.addProduct(im, im)
 		}
 	}
-	return squares.total().sqrt()
+	return squares.total().Sqrt()
 }
 
 // Asum returns the sum of |Re x[i]| + |Im x[i]|, or 0 if incx <= 0.

@@ -110,7 +110,8 @@ func (w Wide) neg() Wide {
 	return Wide{value: newBig().Neg(w.value)}
 }
 
-func (w Wide) sqrt() Wide {
+// Sqrt returns the square root.
+func (w Wide) Sqrt() Wide {
 	if w.class() != 1 {
 		return Wide{special: math.Sqrt(w.class())}
 	}
@@ -134,7 +135,7 @@ func (w WideComplex) Abs() Wide {
 	if w.Im.class() == 0 {
 		return w.Re.Abs()
 	}
-	return w.Re.Mul(w.Re).Add(w.Im.Mul(w.Im)).sqrt()
+	return w.Re.Mul(w.Re).Add(w.Im.Mul(w.Im)).Sqrt()
 }
 
 func (w WideComplex) add(v WideComplex) WideComplex {

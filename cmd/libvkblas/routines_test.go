@@ -15,15 +15,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/capi"
-	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/internal/status"
 )
 
 const batches = 2
 
 // trial is one call from C, with its operands at offsets of one block of memory.
 type trial struct {
-	*core.Call
+	*routine.Call
 	name     string
 	hostMode bool
 	starts   [5][batches]int
@@ -44,7 +45,7 @@ func (p *program) reserve(size int) (offset int) {
 
 func (t *trial) onHost(i int) bool {
 	kind := t.Routine.Operands[i].Kind
-	return t.hostMode && (kind == core.Result || kind == core.Values)
+	return t.hostMode && (kind == routine.Result || kind == routine.Values)
 }
 
 func pointer(onHost bool, offset int) string {
@@ -55,10 +56,10 @@ func pointer(onHost bool, offset int) string {
 }
 
 // add gives each argument a value of its own, so that two in the wrong order would show.
-func (p *program) add(name string, c core.Call, hostMode bool) {
+func (p *program) add(name string, c routine.Call, hostMode bool) {
 	t := trial{Call: &c, name: name, hostMode: hostMode}
-	c.Side, c.Trans, c.M, c.N = core.Right, core.ConjTrans, 5, 7
-	if c.Form != core.Plain {
+	c.Side, c.TransA, c.M, c.N = routine.Right, routine.ConjTrans, 5, 7
+	if c.Form != routine.Plain {
 		c.Batch = batches
 	}
 	for i := range c.Routine.Operands {
@@ -77,49 +78,43 @@ func (p *program) add(name string, c core.Call, hostMode bool) {
 func (p *program) place(t *trial, i int) {
 	spec, o := &t.Routine.Operands[i], &t.Operands[i]
 	o.Inc, o.Stride = 3+i, 100+i
-	if spec.Kind == core.Matrix {
+	if spec.Kind == routine.Matrix {
 		o.Inc += t.M
 	} else if i == 1 {
 		o.Inc = -o.Inc
 	}
 	step := o.Type.Size()
-	if spec.Kind != core.Result {
+	if spec.Kind != routine.Result {
 		step *= o.Stride
 	}
 	start := p.reserve(t.Batch * step)
 	for b := range t.Batch {
 		t.starts[i][b] = start + b*step
-		if spec.Access&core.Read != 0 {
-			suite.Fill(t.Call, i, suite.HPL, len(p.trials)+b, p.memory[t.starts[i][b]:])
+		if spec.Access&routine.Read != 0 {
+			harness.Fill(t.Call, i, harness.HPL, len(p.trials)+b, p.memory[t.starts[i][b]:])
 		}
 	}
 }
 
-func (p *program) argument(t *trial, param core.Param) any {
+func (p *program) argument(t *trial, param routine.Param) any {
 	i := param.Index
 	switch param.Kind {
-	case core.ScalarParam:
+	case routine.ScalarParam:
 		s := &t.Scalars[i]
 		s.Value = complex(0.3+float64(i), -0.2)
 		offset := p.reserve(s.Type.Size())
 		s.Type.Put(p.memory[offset:], s.Value)
 		return pointer(t.hostMode, offset)
-	case core.OperandParam:
+	case routine.OperandParam:
 		first, second := pointer(t.onHost(i), t.starts[i][0]), pointer(t.onHost(i), t.starts[i][1])
 		if t.IsTable(i) {
 			return strings.Split(first, "(")[0] + "_ARRAY(" + first + ", " + second + ")"
 		}
 		return first
-	case core.ScalarTypeParam:
-		return "rocblas_datatype_" + t.Scalars[i].Type.Name()
-	case core.TypeParam:
-		return "rocblas_datatype_" + t.Operands[i].Type.Name()
+	case routine.TypeParam:
+		return "rocblas_datatype_" + param.Text(t.Call)
 	default:
-		return map[core.ParamKind]any{
-			core.SideParam: "rocblas_side_right", core.TransParam: "rocblas_operation_conjugate_transpose",
-			core.MParam: t.M, core.NParam: t.N, core.BatchParam: t.Batch, core.ExecParam: "rocblas_datatype_" + t.Exec.Name(),
-			core.IncParam: t.Operands[i].Inc, core.StrideParam: t.Operands[i].Stride,
-		}[param.Kind]
+		return param.Get(t.Call)
 	}
 }
 
@@ -130,13 +125,13 @@ func everyRoutine() *program {
 		if e.Call == nil {
 			continue
 		}
-		r, calls := e.Call.Routine, []*core.Call{e.Call}
+		r, calls := e.Call.Routine, []*routine.Call{e.Call}
 		for i := 1; e.Call.Ex && i < len(r.Ex); i++ {
-			calls = append(calls, r.NewCall(&r.Ex[i], e.Call.Form))
+			calls = append(calls, r.Ex[i].NewCall(e.Call.Form))
 		}
 		for _, c := range calls {
 			p.add(e.Name, *c, false)
-			if r != core.Rotm || c.Form == core.Plain { // the rest is not implemented, as in rocBLAS
+			if r != routine.Rotm || c.Form == routine.Plain { // the rest is not implemented, as in rocBLAS
 				p.add(e.Name, *c, true)
 			}
 		}
@@ -157,7 +152,7 @@ func TestEveryRoutineAgainstTheReference(t *testing.T) {
 
 	for k, trial := range p.trials {
 		t.Run(trial.name, func(t *testing.T) {
-			if strings.HasSuffix(lines[k], core.ErrUnsupported.Error()) {
+			if strings.HasSuffix(lines[k], status.ErrUnsupported.Error()) {
 				t.Skip(lines[k])
 			}
 			require.Empty(t, lines[k])
@@ -166,7 +161,7 @@ func TestEveryRoutineAgainstTheReference(t *testing.T) {
 				for i := range trial.Routine.Operands {
 					before[i], after[i] = p.memory[trial.starts[i][b]:], memory[trial.onHost(i)][trial.starts[i][b]:]
 				}
-				_, err := suite.VerifyBatch(trial.Call, before, after)
+				_, err := harness.VerifyBatch(trial.Call, before, after)
 				require.NoError(t, err, "batch %d", b)
 			}
 		})

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vkblas/vkblas/internal/bench"
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/engine"
 )
 
 func (a *app) benchCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func (a *app) benchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withHandle(cmd, func(h *core.Handle) error {
+			return a.withHandle(cmd, func(h *engine.Handle) error {
 				fmt.Fprintln(cmd.ErrOrStderr(), "Device:", h.Device().Name)
 				return run(h)
 			})
@@ -38,7 +38,7 @@ func (a *app) benchCommand() *cobra.Command {
 }
 
 // planBench reads all the input, so that a fault in it shows before the device is opened.
-func planBench(cmd *cobra.Command) (run func(*core.Handle) error, err error) {
+func planBench(cmd *cobra.Command) (run func(*engine.Handle) error, err error) {
 	flags := cmd.Flags()
 	file, read := flags.Lookup("replay"), bench.ReadLog
 	if !file.Changed {
@@ -46,10 +46,10 @@ func planBench(cmd *cobra.Command) (run func(*core.Handle) error, err error) {
 	}
 	if !file.Changed {
 		job, err := bench.NewJob(bench.FromFlags(flags))
-		return func(h *core.Handle) error { return job.Run(cmd.Context(), h, cmd.OutOrStdout()) }, err
+		return func(h *engine.Handle) error { return job.Run(cmd.Context(), h, cmd.OutOrStdout()) }, err
 	}
 	workload, err := bench.ReadFile(file.Value.String(), cmd.InOrStdin(), read, bench.FromFlags(flags))
-	return func(h *core.Handle) error {
+	return func(h *engine.Handle) error {
 		return workload.Run(cmd.Context(), h, cmd.OutOrStdout(), cmd.ErrOrStderr())
 	}, err
 }

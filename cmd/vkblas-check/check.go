@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,13 +12,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/check"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/vk"
 )
 
 type checkFlags struct {
 	level, name      string
 	functions, types []string
+	worker           bool
 }
 
 // checkReport is what a bug ticket needs.
@@ -28,7 +29,7 @@ type checkReport struct {
 	Platform string `json:"platform"`
 	// Level is empty where one case was run.
 	Level string `json:"level,omitempty"`
-	*suite.Report
+	*check.Report
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -41,10 +42,12 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	var f checkFlags
 	flags, output := cmd.Flags(), addJSONFlag(cmd)
-	flags.StringVar(&f.level, "level", "quick", "quick, or full to add large shapes and rocBLAS's test matrices")
+	flags.StringVar(&f.level, "level", "quick", "quick, or full to add the edges of each kernel, large shapes and rocBLAS's test matrices")
 	flags.StringSliceVarP(&f.functions, "function", "f", nil, "only these routines, such as dot,nrm2_batched_ex")
 	flags.StringSliceVarP(&f.types, "precision", "r", nil, "only these types, such as f32,f64_c,h")
 	flags.StringVar(&f.name, "case", "", "run the one case of this `name`, as a failure prints it")
+	flags.BoolVar(&f.worker, "worker", false, "run the cases, and tell the process that started this one")
+	flags.Lookup("worker").Hidden = true
 	for _, other := range []string{"level", "function", "precision"} {
 		cmd.MarkFlagsMutuallyExclusive("case", other)
 	}
@@ -56,58 +59,47 @@ func (a *app) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.withPrivateHandles(min(runtime.GOMAXPROCS(0), plan.Len(), mostDevices), func(handles ...*core.Handle) error {
-			printDevice(output.text(cmd), handles[0].Device())
-			bar := newProgress(cmd.ErrOrStderr(), plan.Len())
-			report, err := plan.Run(cmd.Context(), func() { _ = bar.Add(1) }, handles...)
-			_ = bar.Clear()
-			if err != nil {
-				return err
+		if f.worker {
+			return a.serveCheck(cmd, plan)
+		}
+		var device *vk.Info
+		progress, bar := check.Progress{Plan: plan}, newProgress(cmd.ErrOrStderr(), plan.Len())
+		err = a.runCheck(cmd, plan, func(m message) {
+			if m.Device != nil {
+				device = m.Device
+				printDevice(output.text(cmd), *device)
+			} else if progress.Note(m.Event); m.Outcome != nil {
+				_ = bar.Add(1)
 			}
-			report.Print(output.text(cmd))
-			platform := runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
-			return errors.Join(report.Err(), output.write(cmd, checkReport{version(), platform, f.level, report}, report.Err()))
 		})
+		if _ = bar.Clear(); device == nil {
+			return err
+		}
+		report := progress.Report(*device)
+		report.Print(output.text(cmd))
+		if verdict := report.Err(); err == nil || errors.Is(verdict, harness.ErrWrong) {
+			err = errors.Join(verdict, err)
+		}
+		platform := runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
+		return errors.Join(err, output.write(cmd, checkReport{version(), platform, f.level, report}, err))
 	}
 	return cmd
 }
 
-// mostDevices bounds how often the check opens the device, to build pipelines side by side.
-const mostDevices = 3
-
-func (a *app) withPrivateHandles(count int, use func(...*core.Handle) error) (err error) {
-	config := a.config
-	config.Private = cmp.Or(config.Private, &core.PrivateDevice{})
-	var handles []*core.Handle
-	defer func() {
-		for _, h := range handles {
-			err = errors.Join(err, h.Close())
-		}
-	}()
-	for range max(count, 1) {
-		h, err := core.New(config)
-		if err != nil {
-			return err
-		}
-		handles = append(handles, h)
-	}
-	return use(handles...)
-}
-
-func (f *checkFlags) plan(oneCase bool) (suite.Plan, error) {
+func (f *checkFlags) plan(oneCase bool) (check.Plan, error) {
 	if oneCase {
-		c, err := suite.Parse(f.name)
-		return suite.Plan{Cases: []suite.Case{c}}, err
+		c, err := harness.Parse(f.name)
+		return check.Plan{Cases: []harness.Case{c}}, err
 	}
-	list := map[string]func() []suite.Case{"quick": suite.Quick, "full": suite.Full}[f.level]
-	if list == nil {
-		return suite.Plan{}, fmt.Errorf("unknown level %q: want quick or full", f.level)
+	level, known := map[string]check.Level{"quick": check.Quick, "full": check.Full}[f.level]
+	if !known {
+		return check.Plan{}, fmt.Errorf("unknown level %q: want quick or full", f.level)
 	}
-	filter, err := suite.NewFilter(f.functions, f.types)
+	filter, err := check.NewFilter(f.functions, f.types)
 	if err != nil {
-		return suite.Plan{}, err
+		return check.Plan{}, err
 	}
-	return filter.Plan(list()), nil
+	return filter.Plan(level), nil
 }
 
 // newProgress returns a bar that shows only on a terminal.

@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -16,7 +17,7 @@ func (a *app) devicesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "devices", Short: "List each device's features and limits, or why it is unusable", Args: cobra.NoArgs}
 	report := addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		devices, err := core.Devices()
+		devices, err := device.List()
 		if err != nil {
 			return err
 		}
@@ -24,7 +25,7 @@ func (a *app) devicesCommand() *cobra.Command {
 		for _, device := range devices {
 			printFeatures(out, device)
 		}
-		err = a.withHandle(cmd, func(h *core.Handle) error {
+		err = a.withHandle(cmd, func(h *engine.Handle) error {
 			_, err := fmt.Fprintf(out, "vkblas uses device %d. Choose with --device or VKBLAS_DEVICE.\n", h.Device().Index)
 			return err
 		})

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/harness"
 )
 
-// The exit codes. A command's error that wraps suite.ErrWrong gives exitWrong, and any other exitCannotRun.
+// The exit codes. A command's error that wraps harness.ErrWrong gives exitWrong, and any other exitCannotRun.
 const (
 	exitPassed = iota
 	exitWrong
@@ -33,12 +33,12 @@ func main() {
 // app holds what every command shares.
 type app struct {
 	// config has the --device flag. Copy it to add options.
-	config core.Config
+	config engine.Config
 }
 
 // withHandle opens the chosen device for the length of use. Its waits end on Ctrl-C.
-func (a *app) withHandle(cmd *cobra.Command, use func(*core.Handle) error) error {
-	h, err := core.New(a.config)
+func (a *app) withHandle(cmd *cobra.Command, use func(*engine.Handle) error) error {
+	h, err := engine.New(a.config)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func run(ctx context.Context, a *app, args []string, stdout, stderr io.Writer) (
 	switch {
 	case err == nil:
 		return exitPassed
-	case errors.Is(err, suite.ErrWrong):
+	case errors.Is(err, harness.ErrWrong):
 		exitCode = exitWrong
 	case ctx.Err() != nil:
 		exitCode, err = exitCannotRun, errors.New("interrupted")

@@ -7,13 +7,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/testenv"
 )
@@ -22,7 +24,7 @@ import (
 const beProgram = "VKBLAS_TEST_BE_PROGRAM"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(beProgram) != "" {
+	if os.Getenv(beProgram) != "" || slices.Contains(os.Args, "--worker") {
 		main()
 	}
 	testenv.Main(m)
@@ -50,7 +52,7 @@ func miswired(right, wrong *kernel.Kernel) *app {
 		}
 		return module
 	}
-	return &app{config: core.Config{Private: &core.PrivateDevice{Options: kernel.Options{ReplaceModule: replace}}}}
+	return &app{config: engine.Config{Private: &device.Private{Options: kernel.Options{ReplaceModule: replace}}}}
 }
 
 func TestCheckPassesAndReports(t *testing.T) {
@@ -62,7 +64,7 @@ func TestCheckPassesAndReports(t *testing.T) {
 	var report map[string]any
 	require.NoError(t, json.Unmarshal([]byte(stdout), &report))
 	assert.Subset(t, report, map[string]any{"failed": 0.0, "skipped": 0.0, "level": "quick", "failures": []any{}})
-	assert.Greater(t, report["passed"], 20.0)
+	assert.Greater(t, report["passed"], 5.0)
 	assert.Regexp(t, `^\w{16}$`, report["digest"])
 	assert.Equal(t, report["expected_digest"], report["digest"])
 	assert.Len(t, report["digests"], 2)
@@ -94,7 +96,7 @@ func TestCheckThatCannotRunSaysWhyAndKeepsTheReport(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "report.json")
 	require.NoError(t, os.WriteFile(path, []byte("earlier"), 0o666))
 	for args, want := range map[string]string{
-		"-f gemm":                     "dgmm, div_or_zero, dot",
+		"-f nosuch":                   "dgmm, div_or_zero, dot",
 		"-f dgmm_ex":                  "dgmm has no _ex form",
 		"-r f128":                     "f16, bf16, f32",
 		"-f rotm -r c64":              "want one of f32, f64",

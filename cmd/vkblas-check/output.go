@@ -13,7 +13,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/harness"
 )
 
 // output is a flag that names a file to write, or "-" for standard output.
@@ -138,7 +138,7 @@ func (o *output) save(cmd *cobra.Command, outcome error, render func(io.Writer) 
 		_, err = contents.WriteTo(cmd.ErrOrStderr())
 	case o.target == "":
 		err = os.WriteFile(o.path, contents.Bytes(), 0o666)
-	case outcome != nil && !errors.Is(outcome, suite.ErrWrong) && !o.isNew:
+	case outcome != nil && !errors.Is(outcome, harness.ErrWrong) && !o.isNew:
 		err = errors.New("the old file is kept, since the run failed")
 	default:
 		err = maybe.WriteFile(o.target, contents.Bytes(), 0o666)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/suite/stress"
+	"github.com/vkblas/vkblas/internal/check/stress"
+	"github.com/vkblas/vkblas/internal/engine"
 )
 
 func (a *app) stressCommand() *cobra.Command {
@@ -22,11 +22,11 @@ func (a *app) stressCommand() *cobra.Command {
 		if !cmd.Flags().Changed("seed") {
 			*seed = uint64(rand.Uint32())
 		}
-		return a.withHandle(cmd, func(h *core.Handle) error {
+		return a.withHandle(cmd, func(h *engine.Handle) error {
 			out := cmd.OutOrStdout()
 			printDevice(out, h.Device())
 			fmt.Fprintf(out, "Running %d goroutines for %v with --seed %d\n\n", stress.Workers, *duration, *seed)
-			open := func() (*core.Handle, error) { return core.New(a.config) }
+			open := func() (*engine.Handle, error) { return engine.New(a.config) }
 			tallies, err := stress.Run(cmd.Context(), h, open, *seed, *duration)
 			for _, tally := range tallies {
 				fmt.Fprintf(out, "%-19s%v\n", tally.Name, tally.Counts)

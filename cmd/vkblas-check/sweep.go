@@ -10,8 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/sweep"
 )
@@ -86,9 +87,9 @@ func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Repo
 		return exec.CommandContext(ctx, self, "sweep", "--first-result="+library, "--device="+a.config.Device)
 	}
 	if f.Guard {
-		a.config.Private = &core.PrivateDevice{Options: kernel.Options{ForceGuard: true}}
+		a.config.Private = &device.Private{Options: kernel.Options{ForceGuard: true}}
 	}
-	err = a.withHandle(cmd, func(h *core.Handle) (err error) {
+	err = a.withHandle(cmd, func(h *engine.Handle) (err error) {
 		report, err = sweep.Run(cmd.Context(), h, f.Options)
 		return err
 	})

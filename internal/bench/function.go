@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // lacking is a routine, or a choice of types, that vkblas does not have.
@@ -14,15 +14,12 @@ type lacking string
 func (l lacking) Error() string { return "vkblas has no " + string(l) }
 
 // functions holds, under each name that rocblas-bench or a profile uses, a call for every signature that it can mean.
-var functions = func() map[string][]*core.Call {
-	all := map[string][]*core.Call{}
-	for _, r := range core.Routines {
-		for _, s := range slices.Concat(r.Typed, r.Ex) {
-			for _, form := range core.Forms {
-				if s.BatchedOnly && form == core.Plain {
-					continue
-				}
-				c := r.NewCall(&s, form)
+var functions = func() map[string][]*routine.Call {
+	all := map[string][]*routine.Call{}
+	for _, r := range routine.All {
+		for _, s := range r.Signatures {
+			for _, form := range s.Forms() {
+				c := s.NewCall(form)
 				names := []string{c.Function()}
 				if !s.Alias {
 					names = append(names, c.BenchFunction(), c.Name())
@@ -39,21 +36,21 @@ var functions = func() map[string][]*core.Call {
 func functionName(text string) string { return strings.TrimSuffix(strings.ToLower(text), "_64") }
 
 // function starts the call that the function and the types name.
-func (v *values) function() (core.Call, error) {
+func (v *values) function() (routine.Call, error) {
 	name := functionName(v.Arguments["function"])
 	candidates := functions[name]
 	if candidates == nil {
-		return core.Call{}, lacking(quoted(name))
+		return routine.Call{}, lacking(quoted(name))
 	}
 	chosen := candidates[0]
 	if len(candidates) > 1 || chosen.Name() != name {
 		chosen = v.chooseTypes(candidates)
 	}
 	if v.err != nil {
-		return core.Call{}, v.err
+		return routine.Call{}, v.err
 	}
 	if chosen == nil {
-		return core.Call{}, lacking(quoted(name) + " for " + v.describeTypes())
+		return routine.Call{}, lacking(quoted(name) + " for " + v.describeTypes())
 	}
 	c := *chosen
 	// 2 and 3 are rocBLAS's Fortran interfaces.
@@ -64,7 +61,7 @@ func (v *values) function() (core.Call, error) {
 
 // chooseTypes returns the candidate that has the types that were given, or nil. Of
 // several it takes the one nearest to the precision, so that -r c finds crot.
-func (v *values) chooseTypes(candidates []*core.Call) (best *core.Call) {
+func (v *values) chooseTypes(candidates []*routine.Call) (best *routine.Call) {
 	precision := v.dataType("precision", dtype.F32)
 	if !v.has("precision") {
 		precision = v.dataType("a_type", precision)
@@ -72,8 +69,8 @@ func (v *values) chooseTypes(candidates []*core.Call) (best *core.Call) {
 	fewest := -1
 	for _, c := range candidates {
 		fits, differing := true, 0
-		for i, f := range c.TypeFields() {
-			if c.Text(f) != v.dataType(f.Key, precision).Name() {
+		for i, f := range c.TypeParams() {
+			if f.Text(c) != v.dataType(f.Key, precision).Name() {
 				fits, differing = fits && i > 0 && !v.has(f.Key), differing+1
 			}
 		}
@@ -84,11 +81,9 @@ func (v *values) chooseTypes(candidates []*core.Call) (best *core.Call) {
 	return best
 }
 
-var typeKeys = []string{"a_type", "b_type", "c_type", "d_type", "compute_type"}
-
 func (v *values) describeTypes() string {
 	var words []string
-	for _, key := range slices.Concat([]string{"precision"}, typeKeys) {
+	for _, key := range slices.Concat([]string{"precision"}, routine.TypeKeys) {
 		if v.has(key) {
 			words = append(words, key+" "+v.dataType(key, 0).Name())
 		}

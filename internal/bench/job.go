@@ -1,19 +1,19 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/calllog"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // Job is a call to measure.
 type Job struct {
 	// Call has no memory yet.
-	Call core.Call
+	Call routine.Call
 	Settings
 	// Line is where a file first has the call, and Count how often it was made.
 	Line, Count int
@@ -50,17 +50,22 @@ var (
 
 // rocblas-bench's defaults.
 const (
-	defaultSize   = 128
-	defaultStride = defaultSize * defaultSize
+	defaultLD     = 128
+	defaultStride = 128 * 128
 )
 
 // NewJob reads a command line's call.
 func NewJob(a Arguments) (*Job, error) {
 	j, err := commandLine.job(a)
-	if err == nil && min(j.Call.M, j.Call.N) < 0 {
-		return nil, errors.New("-m and -n cannot be negative")
+	if err != nil {
+		return nil, err
 	}
-	return j, err
+	for _, p := range j.Call.Routine.Ints {
+		if p.Short != "" && *p.In(&j.Call.Ints) < 0 {
+			return nil, fmt.Errorf("-%s cannot be negative", p.Short)
+		}
+	}
+	return j, nil
 }
 
 func (d *dialect) job(a Arguments) (*Job, error) {
@@ -73,7 +78,7 @@ func (d *dialect) job(a Arguments) (*Job, error) {
 		return nil, err
 	}
 	j := &Job{Call: call, Count: v.atLeast(0, "call_count", 1), Settings: Settings{
-		SameOperands:      (call.Routine == core.Dot || call.Routine == core.Dotc) && v.isOn("algo"),
+		SameOperands:      strings.Contains(call.Routine.Log.Columns, "algo") && v.isOn("algo"),
 		AtomicsNotAllowed: v.isOn("atomics_not_allowed") || v.choice("atomics_mode", "atomics_allowed", "atomics_not_allowed") != "atomics_allowed",
 		Iters:             v.atLeast(1, "iters", 10), ColdIters: v.atLeast(0, "cold_iters", 2),
 		NormCheck: v.isOn("norm_check"), UnitCheck: v.isOn("unit_check"),
@@ -82,7 +87,7 @@ func (d *dialect) job(a Arguments) (*Job, error) {
 		LogFunction:    v.isOn("log_function_name"), LogType: v.isOn("log_datatype"),
 	}}
 	// Sizes come before increments in every routine, and those before their strides.
-	for _, f := range call.Fields() {
+	for _, f := range calllog.Fields(&call, "") {
 		j.set(f, v, d)
 	}
 	j.setIndexType(v)
@@ -92,42 +97,37 @@ func (d *dialect) job(a Arguments) (*Job, error) {
 	return j, v.err
 }
 
-func (j *Job) set(f core.Field, v *values, d *dialect) {
+func (j *Job) set(f routine.Param, v *values, d *dialect) {
 	c := &j.Call
-	switch f.Kind {
-	case core.SideParam:
-		c.Side = core.Side(v.enum(f.Key, int(core.Left), "L", "R", "B"))
-	case core.TransParam:
-		c.Trans = core.Operation(v.enum(f.Key, int(core.NoTrans), "N", "T", "C"))
-	case core.ScalarParam:
+	switch {
+	case f.Kind == routine.ScalarParam:
 		j.setScalar(f, v)
-	case core.ExecParam:
-		if !v.has(f.Key) && !v.has("precision") {
+	case f.Kind == routine.OperandParam:
+	case f.Kind == routine.TypeParam:
+		if f.Key == "compute_type" && !v.has(f.Key) && !v.has("precision") {
 			j.defaulted = append(j.defaulted, f.Key)
 		}
-	case core.OperandParam, core.TypeParam, core.ScalarTypeParam:
+	case f.Kind == routine.IntParam && !f.Int.IsSize():
+		f.Set(c, v.enum(f.Int))
 	default:
-		*c.Number(f) = v.integer(f.Key, j.defaultNumber(f, v, d))
-		// rocBLAS does not log the stride of rotm's param.
-		if !v.has(f.Key) && f.Name != "stride_param" {
+		f.Set(c, v.integer(f.Key, j.defaultNumber(f, v, d)))
+		if !v.has(f.Key) && f.Name != c.Routine.Log.Unlogged {
 			j.defaulted = append(j.defaulted, f.Key)
 		}
 	}
 }
 
-func (j *Job) defaultNumber(f core.Field, v *values, d *dialect) int {
+func (j *Job) defaultNumber(f routine.Param, v *values, d *dialect) int {
 	switch spec := &j.Call.Routine.Operands[f.Index]; {
-	case f.Kind == core.BatchParam:
-		return 1
-	case f.Kind == core.IncParam && spec.Kind == core.Matrix:
-		return max(defaultSize, j.Call.M)
-	case f.Kind == core.IncParam:
+	case f.Kind == routine.IntParam:
+		return f.Int.Default
+	case f.Kind == routine.IncParam && spec.Kind == routine.Matrix:
+		return max(defaultLD, spec.Rows.Of(&j.Call.Ints))
+	case f.Kind == routine.IncParam:
 		return d.inc
-	case f.Kind != core.StrideParam:
-		return defaultSize
 	case v.has("stride_scale"):
 		return int(min(math.Abs(float64(j.packedStride(f.Index))*v.real("stride_scale", 1)), tooMany))
-	case spec.Access&core.Write != 0:
+	case spec.Access&routine.Write != 0:
 		return max(defaultStride, j.packedStride(f.Index))
 	default:
 		return defaultStride
@@ -139,50 +139,41 @@ const tooMany = 1 << 56
 
 func (j *Job) packedStride(i int) int {
 	one := j.Call
-	one.Form = core.Plain
+	one.Form = routine.Plain
 	dims, inc := one.Layout(i).Dims, math.Abs(float64(one.Operands[i].Inc))
 	switch one.Routine.Operands[i].Kind {
-	case core.Vector:
+	case routine.Vector:
 		return int(min(float64(dims[0])*inc, tooMany))
-	case core.Matrix:
+	case routine.Matrix:
 		return int(min(float64(dims[1])*inc, tooMany))
 	default:
 		return dims[0]
 	}
 }
 
-// defaultScalars departs from rocblas-bench's 1 and 0 where those would leave nothing to compute.
-func defaultScalars(r *core.Routine) [2]float64 {
-	switch r {
-	case core.Scal:
-		return [2]float64{-1}
-	case core.Rot:
-		return [2]float64{0.6, 0.8}
-	default:
-		return [2]float64{1, 0}
-	}
-}
-
-func (j *Job) setScalar(f core.Field, v *values) {
+func (j *Job) setScalar(f routine.Param, v *values) {
 	s := &j.Call.Scalars[f.Index]
 	// A profile writes a complex number as (re,im).
 	if re, im, isPair := strings.Cut(strings.Trim(v.Arguments[f.Key], "()"), ","); isPair && strings.HasPrefix(v.Arguments[f.Key], "(") {
 		v.Arguments[f.Key], v.Arguments[f.Key+"i"] = strings.TrimSpace(re), strings.TrimSpace(im)
 	}
-	re, im := v.real(f.Key, defaultScalars(j.Call.Routine)[f.Index]), v.real(f.Key+"i", 0)
+	defaults := []float64{1, 0}
+	// rocblas-bench's leave some routines nothing to compute.
+	copy(defaults, j.Call.Routine.Trial.Scalars)
+	re, im := v.real(f.Key, defaults[f.Index]), v.real(f.Key+"i", 0)
 	s.Value = s.Type.Round(complex(re, im))
 	for key, parts := range map[string][2]float64{f.Key: {re, real(s.Value)}, f.Key + "i": {im, imag(s.Value)}} {
 		if math.IsInf(parts[1], 0) && !math.IsInf(parts[0], 0) {
 			v.refuse(key, "within the range of "+s.Type.Name())
 		}
 	}
-	mode := v.choice(f.Key+"_mode", "host", core.ModeDevice, core.ModePerBatch, core.ModeNull)
-	s.OnDevice, s.PerBatch, j.NullScalars[f.Index] = mode != "host", mode == core.ModePerBatch, mode == core.ModeNull
+	mode := v.choice(f.Key+"_mode", "host", calllog.ModeDevice, calllog.ModePerBatch, calllog.ModeNull)
+	s.OnDevice, s.PerBatch, j.NullScalars[f.Index] = mode != "host", mode == calllog.ModePerBatch, mode == calllog.ModeNull
 }
 
 func (j *Job) setIndexType(v *values) {
 	for i := range j.Call.Operands {
-		if o := &j.Call.Operands[i]; o.Type == dtype.I32 {
+		if o := &j.Call.Operands[i]; j.Call.IsIndex(i) {
 			if j.Call.Is64() {
 				o.Type = dtype.I64
 			}
@@ -197,8 +188,8 @@ func (j *Job) setIndexType(v *values) {
 func (j *Job) identity() string {
 	c := &j.Call
 	words := []string{c.Name(), fmt.Sprint(j.Settings, c.Operands[1].Type)}
-	for _, f := range c.Fields() {
-		words = append(words, c.Text(f))
+	for _, f := range calllog.Fields(c, "") {
+		words = append(words, calllog.Text(c, f))
 	}
 	for _, s := range c.Scalars {
 		words = append(words, fmt.Sprint(s.OnDevice, s.PerBatch))

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // Arguments holds the options that were given, by their keys in YAML.
@@ -32,14 +34,10 @@ type option struct {
 
 const typeNames = "h, s, d, c, z or a name such as bf16_r"
 
-var options = slices.Concat([]option{
+var options = withUnused(slices.Concat([]option{
 	{key: "function", short: "f", usage: "the routine's `name` without a precision, such as nrm2_batched_ex"},
 	{key: "precision", short: "r", usage: "the element `type`: " + typeNames + " (default f32_r)"},
-	{key: "M", flag: "sizem", short: "m", usage: "`rows` (default 128)"},
-	{key: "N", flag: "sizen", short: "n", usage: "a vector's `length`, or columns (default 128)"},
-	{key: "batch_count", usage: "the `count` of batches (default 1)"},
-	{key: "side", usage: "the `letter` L or R (default L)"},
-	{key: "transA", flag: "transposeA", usage: "the `letter` N, T or C (default N)"},
+}, parameterOptions(), []option{
 	{key: "alpha", usage: "alpha's `value`, or rot's c (default 1; scal -1, rot 0.6)"},
 	{key: "beta", usage: "beta's `value`, or rot's s (default 0; rot 0.8)"},
 	{key: "api", usage: "`1` for the _64 entry point"},
@@ -54,17 +52,54 @@ var options = slices.Concat([]option{
 	{key: "user_allocated_workspace", flag: "workspace", role: ofRun, usage: "a fixed workspace of that many `bytes`"},
 	{key: "log_function_name", role: ofRun, isSwitch: true, usage: "add a column for the function"},
 	{key: "log_datatype", role: ofRun, isSwitch: true, usage: "add columns for the types"},
-	{key: "K", flag: "sizek", short: "k", role: unused},
 },
-	each(option{usage: "one argument's `type` (default: that of -r)"}, "a_type b_type c_type d_type compute_type"),
-	each(option{usage: "a leading `dimension` (default 128, or m if that is more)"}, "lda ldc"),
-	each(option{usage: "an `increment` (default 1)"}, "incx incy incz"),
-	each(option{usage: "a `stride` (default 16384, or packed if outputs would overlap)"}, "stride_a stride_b stride_c stride_d stride_x stride_y stride_z"),
+	each(option{usage: "one argument's `type` (default: that of -r)"}, strings.Join(routine.TypeKeys, " ")),
 	each(option{usage: "the imaginary `part` (default 0)"}, "alphai betai"),
 	each(option{usage: "the scalar's `place`: host, device, per_batch or null (default host)"}, "alpha_mode beta_mode"),
-	each(option{role: unused}, "kl ku ldb ldd incb transposeB uplo diag flags solution_index any_stride arithmetic_check math_mode"),
-	each(option{role: unused, isSwitch: true}, "fortran outofplace c_noalias_d"),
-)
+))
+
+// parameterOptions has one for each integer that a routine takes.
+func parameterOptions() (list []option) {
+	for _, r := range routine.All {
+		for _, p := range r.Params(routine.StridedBatched, false) {
+			o := option{key: p.Key}
+			switch {
+			case p.IsPointer() || hasKey(list, p.Key):
+				continue
+			case p.Kind == routine.IntParam:
+				o.flag, o.short, o.usage = p.Int.Flag, p.Int.Short, p.Int.Usage+" (default "+p.Int.Text(p.Int.Default)+")"
+			case p.Kind == routine.StrideParam:
+				o.usage = "a `stride` (default 16384, or packed if outputs would overlap)"
+			case r.Operands[p.Index].Kind == routine.Matrix:
+				o.usage = "a leading `dimension` (default 128, or the rows if they are more)"
+			default:
+				o.usage = "an `increment` (default 1)"
+			}
+			list = append(list, o)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b option) int { return cmp.Compare(a.usage, b.usage) })
+	return list
+}
+
+func hasKey(list []option, key string) bool {
+	return slices.ContainsFunc(list, func(o option) bool { return o.key == key })
+}
+
+// withUnused adds the options of rocblas-bench's that no routine takes.
+func withUnused(list []option) []option {
+	theirs := slices.Concat(
+		[]option{{key: "K", flag: "sizek", short: "k"}, {key: "transB", flag: "transposeB"}},
+		each(option{}, "kl ku ldb ldd incb uplo diag flags solution_index any_stride arithmetic_check math_mode"),
+		each(option{isSwitch: true}, "fortran outofplace c_noalias_d"),
+	)
+	for _, o := range theirs {
+		if o.role = unused; !hasKey(list, o.key) {
+			list = append(list, o)
+		}
+	}
+	return list
+}
 
 func each(template option, keys string) (list []option) {
 	for template.key = range strings.FieldsSeq(keys) {

@@ -14,7 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/calllog"
+	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/vk"
 )
 
 type reader = func(io.Reader, Arguments) (*Workload, error)
@@ -37,9 +39,9 @@ func mustRead(t *testing.T, read reader, text string) *Workload {
 func calls(w *Workload) (lines []string) {
 	for _, j := range w.Jobs {
 		words := []string{fmt.Sprint(j.Count, "x"), j.Call.Name()}
-		for _, f := range j.Call.Fields() {
-			if f.Kind != core.OperandParam {
-				words = append(words, j.Call.Text(f))
+		for _, f := range calllog.Fields(&j.Call, j.Call.Routine.Log.TraceFirst) {
+			if f.Kind != routine.OperandParam {
+				words = append(words, calllog.Text(&j.Call, f))
 			}
 		}
 		lines = append(lines, strings.Join(words, " "))
@@ -360,10 +362,8 @@ func fuzzReader(f *testing.F, read reader, seeds ...string) {
 			require.NotNil(t, j.Call.Signature())
 			require.GreaterOrEqual(t, j.Count, 0)
 			require.NotContains(t, j.replayTable(&result{}).String(), "\x1b")
-			for i := range j.Call.Routine.Operands {
-				size, count := j.extent(i)
-				require.GreaterOrEqual(t, min(size, count), 0)
-			}
+			total, largest := new(j.toCase(vk.Info{})).Footprint()
+			require.GreaterOrEqual(t, min(total, largest), 0.0)
 		}
 	})
 }

@@ -12,12 +12,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/status"
 )
 
 // Run measures the job and prints its CSV.
-func (j *Job) Run(ctx context.Context, h *core.Handle, csv io.Writer) error {
+func (j *Job) Run(ctx context.Context, h *engine.Handle, csv io.Writer) error {
 	r, err := j.measure(ctx, h)
 	if err != nil {
 		return err
@@ -40,11 +41,6 @@ func ReadFile(path string, stdin io.Reader, read func(io.Reader, Arguments) (*Wo
 		defer file.Close()
 		source = file
 	}
-	if file, ok := source.(*os.File); ok {
-		if variable := core.LogVariableFor(file); variable != "" {
-			return nil, fmt.Errorf("%s: the replay would overwrite it with its own log: unset ROCBLAS_LAYER or %s", path, variable)
-		}
-	}
 	w, err := read(source, overrides)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -53,7 +49,7 @@ func ReadFile(path string, stdin io.Reader, read func(io.Reader, Arguments) (*Wo
 }
 
 // Run measures each job once. A job that fails is reported, and the others still run.
-func (w *Workload) Run(ctx context.Context, h *core.Handle, csv, remarks io.Writer) error {
+func (w *Workload) Run(ctx context.Context, h *engine.Handle, csv, remarks io.Writer) error {
 	for _, note := range w.Notes {
 		fmt.Fprintln(remarks, note)
 	}
@@ -64,7 +60,7 @@ func (w *Workload) Run(ctx context.Context, h *core.Handle, csv, remarks io.Writ
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, core.ErrUnsupported):
+		case errors.Is(err, status.ErrUnsupported):
 			name := strconv.Quote(j.Call.Function()) + " for " + j.Call.Operands[0].Type.Name() + " on this device"
 			lacking[name] = sum(lacking[name], j.Count)
 			continue
@@ -110,7 +106,7 @@ func (t *tally) count(j *Job, r *result, err error) (fault error) {
 
 func (t *tally) verdict(jobs int) (err error) {
 	if t.wrong > 0 {
-		err = fmt.Errorf("%d of %d different calls gave a %w", t.wrong, jobs, suite.ErrWrong)
+		err = fmt.Errorf("%d of %d different calls gave a %w", t.wrong, jobs, harness.ErrWrong)
 	}
 	if t.failed > 0 {
 		err = errors.Join(err, fmt.Errorf("%d of %d different calls failed", t.failed, jobs))

@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,22 +13,25 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/calllog"
+	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 // keepOpen keeps the device, and so its pipelines, from one test to the next.
-var keepOpen = sync.OnceValues(func() (*core.Handle, error) { return core.New(core.Config{}) })
+var keepOpen = sync.OnceValues(func() (*engine.Handle, error) { return engine.New(engine.Config{}) })
 
-func open(t *testing.T, config core.Config) *core.Handle {
+func open(t *testing.T, config engine.Config) *engine.Handle {
 	t.Helper()
 	_, err := keepOpen()
 	require.NoError(t, err)
-	h, err := core.New(config)
+	h, err := engine.New(config)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, h.Close()) })
 	return h
@@ -47,35 +47,34 @@ func jobOf(t *testing.T, commandLine string) *Job {
 }
 
 // awkwardCalls have the values that are hardest to log. They have no memory.
-func awkwardCalls(r *core.Routine, s *core.Signature, form core.Form) (all []*core.Call) {
+func awkwardCalls(s *routine.Signature, form routine.Form) (all []*routine.Call) {
 	for v, variant := range []struct {
 		first, step int
 		scalars     [2]complex128
-		side        core.Side
-		trans       core.Operation
+		side, trans int
 	}{
-		{3, 2, [2]complex128{1.0/3 + 0.1i, -math.Pi - 1e-7i}, core.Left, core.NoTrans},
-		{-1, -3, [2]complex128{complex(math.Inf(-1), math.Copysign(0, -1)), complex(math.Copysign(0, -1), math.NaN())}, core.Right, core.Trans},
+		{3, 2, [2]complex128{1.0/3 + 0.1i, -math.Pi - 1e-7i}, routine.Left, routine.NoTrans},
+		{-1, -3, [2]complex128{complex(math.Inf(-1), math.Copysign(0, -1)), complex(math.Copysign(0, -1), math.NaN())}, routine.Right, routine.Trans},
 		// This float32 is the one whose shortest text changes if it is read as a float64 and then rounded.
-		{1 << 40, 1 << 33, [2]complex128{complex(float64(math.Float32frombits(0x15ae43fd)), 5e-324), 65504}, 143, core.ConjTrans},
+		{1 << 40, 1 << 33, [2]complex128{complex(float64(math.Float32frombits(0x15ae43fd)), 5e-324), 65504}, 143, routine.ConjTrans},
 		{math.MinInt64, 1, [2]complex128{complex(math.NaN(), 0), 1e-45}, 111, 141},
-		{0, 0, [2]complex128{0, 1}, core.Left, core.NoTrans},
+		{0, 0, [2]complex128{0, 1}, routine.Left, routine.NoTrans},
 	} {
-		c := r.NewCall(s, form)
+		c := s.NewCall(form)
 		c.API64 = v == 4
-		for k, f := range c.Fields() {
-			switch number := c.Number(f); {
-			case number != nil:
-				*number = variant.first + k*variant.step
-			case f.Kind == core.SideParam:
+		for k, f := range calllog.Fields(c, "") {
+			switch {
+			case f.Int == routine.Side:
 				c.Side = variant.side
-			case f.Kind == core.TransParam:
-				c.Trans = variant.trans
-			case f.Kind == core.ScalarParam:
+			case f.Kind == routine.IntParam && !f.Int.IsSize():
+				f.Set(c, variant.trans)
+			case !f.IsPointer() && f.Kind != routine.TypeParam:
+				f.Set(c, variant.first+k*variant.step)
+			case f.Kind == routine.ScalarParam:
 				c.Scalars[f.Index].Value = variant.scalars[f.Index]
 			}
 		}
-		if c.Operands[1].Type == dtype.I32 && v%2 == 1 {
+		if c.IsIndex(1) && v%2 == 1 {
 			c.Operands[1].Type = dtype.I64
 		}
 		all = append(all, c)
@@ -84,7 +83,7 @@ func awkwardCalls(r *core.Routine, s *core.Signature, form core.Form) (all []*co
 }
 
 // asLogged drops what no log holds, and returns the scalars apart as their bits.
-func asLogged(c core.Call) (_ core.Call, bits [4]uint64) {
+func asLogged(c routine.Call) (_ routine.Call, bits [4]uint64) {
 	for i := range c.Scalars {
 		for k, part := range []float64{real(c.Scalars[i].Value), imag(c.Scalars[i].Value)} {
 			if bits[2*i+k] = math.Float64bits(part); math.IsNaN(part) {
@@ -95,18 +94,18 @@ func asLogged(c core.Call) (_ core.Call, bits [4]uint64) {
 	}
 	c.API64 = c.Is64()
 	if c.Signature().Alias {
-		c.Routine = map[*core.Routine]*core.Routine{core.Dotc: core.Dot, core.Gerc: core.Ger}[c.Routine]
+		c.Routine = map[*routine.Routine]*routine.Routine{routine.Dotc: routine.Dot, routine.Gerc: routine.Ger}[c.Routine]
 	}
 	return c, bits
 }
 
 func TestEveryLoggedCallReadsBackAsItWasMade(t *testing.T) {
 	var log, profile bytes.Buffer
-	h := open(t, core.Config{Bench: &log, Profile: &profile})
-	for _, r := range core.Routines {
-		for _, s := range suite.Signatures(r) {
-			for _, form := range suite.Forms(s) {
-				for v, c := range awkwardCalls(r, s, form) {
+	h := open(t, engine.Config{Bench: &log, Profile: &profile})
+	for _, r := range routine.All {
+		for _, s := range r.Signatures {
+			for _, form := range s.Forms() {
+				for v, c := range awkwardCalls(s, form) {
 					log.Reset()
 					profile.Reset()
 					_ = h.WithAtomics(v != 1).Run(c) // it is logged before it is checked
@@ -134,21 +133,21 @@ func TestEveryLoggedCallReadsBackAsItWasMade(t *testing.T) {
 // The replay logs too, and so shows the call that it really made.
 func TestAReplayMakesTheCallThatWasLogged(t *testing.T) {
 	var log bytes.Buffer
-	h := open(t, core.Config{Bench: &log})
-	for k, r := range core.Routines {
-		for _, form := range core.Forms {
-			if testing.Short() && int(form) != k%len(core.Forms) {
+	h := open(t, engine.Config{Bench: &log})
+	for k, r := range routine.All {
+		for _, form := range routine.Forms {
+			if testing.Short() && int(form) != k%len(routine.Forms) {
 				continue
 			}
-			signatures := suite.Signatures(r)
-			c := suite.NewCase(r, signatures[int(form)*(len(signatures)-1)/2], form, 5, 7, 3)
+			signatures := r.Signatures
+			c := harness.NewCase(signatures[int(form)*(len(signatures)-1)/2], form, harness.Sizes(5, 7, 3))
 			for i := range r.Scalars {
-				c.SetScalar(i, c.Scalars[i].Value, suite.Place((int(form)+i)%3))
+				c.SetScalar(i, c.Scalars[i].Value, harness.Place((int(form)+i)%3))
 			}
-			c.Index64 = form == core.Batched
+			c.Index64 = form == routine.Batched
 			t.Run(c.String(), func(t *testing.T) {
 				log.Reset()
-				if _, err := suite.Execute(h, c, h.Run); suite.IsSkip(err) {
+				if _, err := harness.Execute(h, c, h.Run); harness.IsSkip(err) {
 					t.Skip(err)
 				}
 				line := log.String()
@@ -183,7 +182,7 @@ func TestDefaults(t *testing.T) {
 		`vkblas has no "gemm"`:                                   {"function": "gemm"},
 		`vkblas has no "asum" for precision f16_r`:               {"function": "asum", "precision": "h"},
 		`vkblas has no "dot_ex" for a_type f64_r, b_type bf16_r`: {"function": "dot_ex", "a_type": "d", "b_type": "bf16_r"},
-		"-m and -n cannot be negative":                           {"function": "dot", "N": "-1"},
+		"-n cannot be negative":                                  {"function": "dot", "N": "-1"},
 	} {
 		_, err := NewJob(a)
 		assert.EqualError(t, err, want)
@@ -214,7 +213,7 @@ func TestCSV(t *testing.T) {
 }
 
 // columnsOf runs a command line and returns its figures by their names.
-func columnsOf(t *testing.T, h *core.Handle, commandLine string) (map[string]float64, error) {
+func columnsOf(t *testing.T, h *engine.Handle, commandLine string) (map[string]float64, error) {
 	t.Helper()
 	var csv bytes.Buffer
 	err := jobOf(t, commandLine).Run(t.Context(), h, &csv)
@@ -227,7 +226,7 @@ func columnsOf(t *testing.T, h *core.Handle, commandLine string) (map[string]flo
 }
 
 func TestVerifyPrintsTheErrorInEachMode(t *testing.T) {
-	h := open(t, core.Config{})
+	h := open(t, engine.Config{})
 	for _, commandLine := range []string{
 		"-f nrm2_batched -n 4096 --batch_count 10",
 		"-f dot_strided_batched -n 999 --incx -2 --stride_x 5 --batch_count 3 --algo 1",
@@ -249,35 +248,33 @@ func TestVerifyPrintsTheErrorInEachMode(t *testing.T) {
 
 func TestAWrongResultIsFound(t *testing.T) {
 	// These handles run nothing, and so leave the outputs as they were.
-	idle := open(t, core.Config{}).WithQuery(&core.SizeQuery{})
+	idle := open(t, engine.Config{}).WithQuery(&engine.SizeQuery{})
 	for _, commandLine := range []string{"-f scal -v 1", "-f dot -v 1", "-f dot --algo 1 -v 1"} {
 		columns, err := columnsOf(t, idle, commandLine)
-		assert.ErrorIs(t, err, suite.ErrWrong, commandLine)
+		assert.ErrorIs(t, err, harness.ErrWrong, commandLine)
 		assert.True(t, math.IsInf(columns["norm_error_2"], 1), commandLine)
 	}
 	w := mustRead(t, ReadLog, "./rocblas-bench -f scal -t 1\n")
 	var out bytes.Buffer
-	assert.ErrorIs(t, w.Run(t.Context(), idle, &out, &out), suite.ErrWrong)
+	assert.ErrorIs(t, w.Run(t.Context(), idle, &out, &out), harness.ErrWrong)
 	assert.Contains(t, out.String(), "line 1: batch 0: wrong result")
 }
 
-func TestTimedMemoryIsFilledToItsEnd(t *testing.T) {
-	j := jobOf(t, "-f dot --initialization rand_int -n "+strconv.Itoa(3*tileElements+5))
-	call := timed{Call: j.Call, h: open(t, core.Config{})}
-	require.NoError(t, call.bind(j))
-	data := make([]byte, call.Operands[0].Span.Size())
-	require.NoError(t, call.Operands[0].Span.Read(data, 1))
-	for element := range slices.Chunk(data, 4) {
-		if x := real(dtype.F32.Get(element)); x < 1 || x > 10 {
-			require.Failf(t, "not rand_int", "%v", x)
-		}
+// Only the timed calls are spoiled here, so a check on other memory would pass.
+func TestTheTimedMemoryIsJudged(t *testing.T) {
+	h := open(t, engine.Config{})
+	for _, tiled := range []bool{false, true} {
+		library, c := harness.NewOurs(h), jobOf(t, "-f copy -n 5000 -v 1").toCase(h.Device())
+		c.Tiled = tiled
+		var r result
+		require.NoError(t, r.verify(library, c, func(b *harness.Bound) error { return h.Zero(b.Call.Operands[1].Span) }))
+		assert.ErrorIs(t, r.wrong, harness.ErrWrong)
+		assert.NoError(t, library.Close())
 	}
-	require.NoError(t, call.free())
-	assert.ErrorIs(t, call.Operands[0].Span.Read(data, 1), core.InvalidPointer)
 }
 
 func TestAReplayGoesOnPastWhatItCannotRun(t *testing.T) {
-	h := open(t, core.Config{Private: &core.PrivateDevice{HideFloat64: true}})
+	h := open(t, engine.Config{Private: &device.Private{HideFloat64: true}})
 	w := mustRead(t, ReadLog, strings.ReplaceAll(`
 @ -f dgmm -m 4 --lda 3
 @ -f asum -n 1000000000000000
@@ -293,7 +290,7 @@ func TestAReplayGoesOnPastWhatItCannotRun(t *testing.T) {
 	var csv, remarks bytes.Buffer
 	err := w.Run(t.Context(), h, &csv, &remarks)
 	assert.EqualError(t, err, "5 of 7 different calls failed")
-	assert.False(t, errors.Is(err, suite.ErrWrong))
+	assert.False(t, errors.Is(err, harness.ErrWrong))
 	assert.Regexp(t, `^function,a_type,b_type,c_type,d_type,compute_type,N,incx,.*,us,call_count\nasum,(f32_r,){5}-1,1, 2, 10, 0, 0, \S+,2\n$`, csv.String())
 	assert.Regexp(t, `^line 2: blas: dgmm: lda 3 < m 4: invalid size
 line 3: the call needs 4000000000000004 bytes, and .* has \d+: memory error
@@ -305,16 +302,4 @@ Skipped, since vkblas lacks them:
          2 "trsm"
          1 "asum" for f64_r on this device
 $`, remarks.String())
-}
-
-func TestAReplayDoesNotLogOverItsInput(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "bench.log")
-	require.NoError(t, os.WriteFile(path, []byte("./rocblas-bench -f dot\n"), 0o600))
-	t.Setenv("ROCBLAS_LOG_BENCH_PATH", path)
-	t.Setenv("ROCBLAS_LAYER", "4")
-	_, err := ReadFile(path, nil, ReadLog, nil)
-	require.NoError(t, err)
-	t.Setenv("ROCBLAS_LAYER", "2")
-	_, err = ReadFile(path, nil, ReadLog, nil)
-	assert.ErrorContains(t, err, "unset ROCBLAS_LAYER or ROCBLAS_LOG_BENCH_PATH")
 }

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // values reads arguments, and keeps the first fault.
@@ -100,18 +100,16 @@ func (v *values) dataType(key string, fallback dtype.Type) dtype.Type {
 }
 
 // enum reads one of the letters, or the number that a bad call was logged with.
-func (v *values) enum(key string, fallback int, letters ...string) int {
-	text := strings.ToUpper(v.Arguments[key])
-	for value, letter := range core.Letters {
-		if letter == text && slices.Contains(letters, letter) {
-			return value
-		}
+func (v *values) enum(p *routine.Int) int {
+	text, letters := strings.ToUpper(v.Arguments[p.Key]), strings.Split(p.Letters, "")
+	if i := slices.Index(letters, text); i >= 0 {
+		return p.Default + i
 	}
 	if n, err := strconv.Atoi(text); err == nil {
 		return n
 	}
-	if v.has(key) {
-		v.refuse(key, "one of "+strings.Join(letters, ", "))
+	if v.has(p.Key) {
+		v.refuse(p.Key, "one of "+strings.Join(letters, ", "))
 	}
-	return fallback
+	return p.Default
 }

@@ -4,51 +4,52 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/status"
 )
 
 // allocations finds the live allocation that holds an address, in a time that does not grow with their number.
 // Class k holds the sizes from 2^k up to 2^(k+1), by address>>k, which no two of them share.
 type allocations struct {
 	mu      sync.RWMutex
-	classes []map[uint64]core.Span
+	classes []map[uint64]device.Span
 }
 
-func classOf(s core.Span) int { return bits.Len(uint(s.Size())) - 1 }
+func classOf(s device.Span) int { return bits.Len(uint(s.Size())) - 1 }
 
-func (a *allocations) add(s core.Span) {
+func (a *allocations) add(s device.Span) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	k := classOf(s)
 	for len(a.classes) <= k {
-		a.classes = append(a.classes, map[uint64]core.Span{})
+		a.classes = append(a.classes, map[uint64]device.Span{})
 	}
 	a.classes[k][s.Address()>>k] = s
 }
 
 // remove forgets the allocation that starts at address.
-func (a *allocations) remove(address uint64) (core.Span, error) {
+func (a *allocations) remove(address uint64) (device.Span, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	s, found := a.search(address)
 	switch {
 	case !found:
-		return s, fail(core.InvalidPointer, "%#x is not from vkblas_malloc, or was already freed", address)
+		return s, fail(status.InvalidPointer, "%#x is not from vkblas_malloc, or was already freed", address)
 	case s.Address() != address:
-		return s, fail(core.InvalidPointer, "%#x is %d bytes past the start of its allocation", address, address-s.Address())
+		return s, fail(status.InvalidPointer, "%#x is %d bytes past the start of its allocation", address, address-s.Address())
 	}
 	k := classOf(s)
 	delete(a.classes[k], address>>k)
 	return s, nil
 }
 
-func (a *allocations) find(address uint64) (core.Span, bool) {
+func (a *allocations) find(address uint64) (device.Span, bool) {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
 	return a.search(address)
 }
 
-func (a *allocations) search(address uint64) (core.Span, bool) {
+func (a *allocations) search(address uint64) (device.Span, bool) {
 	for k, class := range a.classes {
 		if len(class) == 0 {
 			continue
@@ -59,5 +60,5 @@ func (a *allocations) search(address uint64) (core.Span, bool) {
 			}
 		}
 	}
-	return core.Span{}, false
+	return device.Span{}, false
 }

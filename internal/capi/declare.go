@@ -1,10 +1,11 @@
 package capi
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // width is one of rocBLAS's two sizes of integer.
@@ -19,15 +20,15 @@ var cTypes = map[dtype.Type]string{
 
 // routineEntries lists every routine that rocBLAS has too, in every precision, form and width.
 func routineEntries() (entries []Entry) {
-	for _, r := range core.Routines {
+	for _, r := range routine.All {
 		// One _ex entry takes all its combinations of types.
 		for _, s := range slices.Concat(r.Typed, r.Ex[:min(len(r.Ex), 1)]) {
-			for _, form := range core.Forms {
-				if r.Extension || s.Alias || s.BatchedOnly && form == core.Plain {
+			for _, form := range s.Forms() {
+				if r.Extension || s.Alias {
 					continue
 				}
 				for _, w := range widths {
-					entries = append(entries, routineEntry(r.NewCall(&s, form), w))
+					entries = append(entries, routineEntry(s.NewCall(form), w))
 				}
 			}
 		}
@@ -35,24 +36,24 @@ func routineEntries() (entries []Entry) {
 	return entries
 }
 
-func routineEntry(c *core.Call, w width) Entry {
+func routineEntry(c *routine.Call, w width) Entry {
 	c.API64 = w.suffix != ""
 	for i := range c.Operands {
-		if o := &c.Operands[i]; c.API64 && o.Type == dtype.I32 {
-			o.Type = dtype.I64
+		if c.API64 && c.IsIndex(i) {
+			c.Operands[i].Type = dtype.I64
 		}
 	}
-	params := c.Routine.Params(c.Form, c.Ex)
+	params := c.Params()
 	declarations := []string{"rocblas_handle handle"}
 	for _, p := range params {
 		declarations = append(declarations, declare(c, p, w))
 	}
 	return Entry{Name: c.Name(), Params: declarations, Call: c, run: func(l *Library, args []int) error {
-		return l.routine(*c, params, args)
+		return l.callRoutine(*c, params, args)
 	}}
 }
 
-func declare(c *core.Call, p core.Param, w width) string {
+func declare(c *routine.Call, p routine.Param, w width) string {
 	element := func(t dtype.Type) string {
 		if c.Ex {
 			return "void"
@@ -60,19 +61,11 @@ func declare(c *core.Call, p core.Param, w width) string {
 		return cTypes[t]
 	}
 	switch p.Kind {
-	case core.SideParam:
-		return "rocblas_side " + p.Name
-	case core.TransParam:
-		return "rocblas_operation " + p.Name
-	case core.ExecParam, core.ScalarTypeParam, core.TypeParam:
-		return "rocblas_datatype " + p.Name
-	case core.StrideParam:
-		return "rocblas_stride " + p.Name
-	case core.ScalarParam:
+	case routine.ScalarParam:
 		return "const " + element(c.Scalars[p.Index].Type) + " *" + p.Name
-	case core.OperandParam:
+	case routine.OperandParam:
 		pointee := element(c.Operands[p.Index].Type)
-		if c.Routine.Operands[p.Index].Access == core.Read {
+		if c.Routine.Operands[p.Index].Access == routine.Read {
 			pointee = "const " + pointee
 		}
 		if c.IsTable(p.Index) && !c.Ex {
@@ -80,6 +73,6 @@ func declare(c *core.Call, p core.Param, w width) string {
 		}
 		return pointee + " *" + p.Name
 	default:
-		return w.integer + " " + p.Name
+		return cmp.Or(p.CType, w.integer) + " " + p.Name
 	}
 }

@@ -4,23 +4,27 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/status"
 )
 
 // handle is a rocblas_handle: switches over an immutable core handle.
 type handle struct {
 	mu sync.Mutex
 	modes
+	// opened is the handle that the one in modes is derived from.
+	opened *engine.Handle
 	// owned is the workspace, if it has a fixed size and is ours to free.
-	owned core.Span
+	owned device.Span
 }
 
 // modes is what a routine needs of a handle. It works on a copy, so no lock is held while it waits.
 type modes struct {
-	*core.Handle
+	*engine.Handle
 	// pointerMode is any number, as in rocBLAS. All but hostMode mean the device.
 	pointerMode int32
-	query       *core.SizeQuery
+	query       *engine.SizeQuery
 }
 
 const hostMode = 0
@@ -85,9 +89,9 @@ func (l *Library) handle(token int) (*handle, error) {
 
 func noHandle(token int) error {
 	if token == 0 {
-		return fail(core.InvalidHandle, "the handle is null")
+		return fail(status.InvalidHandle, "the handle is null")
 	}
-	return fail(core.InvalidHandle, "handle %#x was destroyed or never created", uint64(token))
+	return fail(status.InvalidHandle, "handle %#x was destroyed or never created", uint64(token))
 }
 
 func (h *handle) current() modes {
@@ -99,7 +103,7 @@ func (h *handle) current() modes {
 func (l *Library) createHandle(args []int) error {
 	out := args[0]
 	if store("handle", out, 0) != nil {
-		return fail(core.InvalidHandle, "the place for the handle is null")
+		return fail(status.InvalidHandle, "the place for the handle is null")
 	}
 	memory, err := l.device()
 	if err == nil {
@@ -110,12 +114,12 @@ func (l *Library) createHandle(args []int) error {
 		return err
 	}
 	l.adoptEnvironment()
-	opened, err := core.New(core.Config{Device: strconv.Itoa(memory.Device().Index)})
+	opened, err := engine.New(engine.Config{Device: strconv.Itoa(memory.Device().Index)})
 	if err != nil {
 		return err
 	}
 	token := firstToken + tokenStep*int(l.created.Add(1))
-	l.handles.Store(token, &handle{modes: modes{Handle: opened}, owned: opened.FixedWorkspace()})
+	l.handles.Store(token, &handle{modes: modes{Handle: opened}, opened: opened, owned: opened.FixedWorkspace()})
 	return store("handle", out, token)
 }
 
@@ -127,13 +131,13 @@ func (l *Library) destroyHandle(args []int) error {
 	h := found.(*handle)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.useWorkspace(core.Span{})
-	return h.Close()
+	h.useWorkspace(device.Span{})
+	return h.opened.Close()
 }
 
 func checkStream(stream int) error {
 	if stream != 0 {
-		return fail(core.InvalidValue, "stream %#x is not the null stream, which is the only one", uint64(stream))
+		return fail(status.InvalidValue, "stream %#x is not the null stream, which is the only one", uint64(stream))
 	}
 	return nil
 }

@@ -11,7 +11,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/internal/status"
 )
 
 // Entry is one exported C function.
@@ -22,7 +24,7 @@ type Entry struct {
 	// Predicate entries return a bool in place of a status. It comes back through one more argument.
 	Predicate bool
 	// Call holds a routine's form and types. It is nil for the other entries.
-	Call *core.Call
+	Call *routine.Call
 
 	run func(l *Library, args []int) error
 }
@@ -41,7 +43,7 @@ type Library struct {
 
 	opening, adopting sync.Mutex
 	// memory owns the allocations, and is never closed.
-	memory      atomic.Pointer[core.Handle]
+	memory      atomic.Pointer[engine.Handle]
 	allocations allocations
 	handles     sync.Map // token to *handle
 	created     atomic.Int64
@@ -49,17 +51,17 @@ type Library struct {
 }
 
 // Call runs Entries[index]. The message is empty unless the call failed.
-func (l *Library) Call(index int, args []int) (status core.Status, message string) {
+func (l *Library) Call(index int, args []int) (_ status.Status, message string) {
 	e := &Entries[index]
 	err := guarded(func() error { return l.run(e, args) })
-	if _, plain := err.(core.Status); plain || err == nil { //nolint:errorlint // a bare status is an answer, not a failure
-		return core.StatusOf(err), ""
+	if _, plain := err.(status.Status); plain || err == nil { //nolint:errorlint // a bare status is an answer, not a failure
+		return status.Of(err), ""
 	}
 	cause := err.Error()
 	if named, ok := strings.CutPrefix(cause, "blas: "); ok {
 		_, cause, _ = strings.Cut(named, ": ")
 	}
-	return core.StatusOf(err), e.Name + ": " + cause
+	return status.Of(err), e.Name + ": " + cause
 }
 
 func guarded(body func() error) (err error) {
@@ -68,9 +70,9 @@ func guarded(body func() error) (err error) {
 		switch p := recover().(type) {
 		case nil:
 		case interface{ Addr() uintptr }:
-			err = fail(core.InvalidPointer, "host memory at %#x cannot be accessed", p.Addr())
+			err = fail(status.InvalidPointer, "host memory at %#x cannot be accessed", p.Addr())
 		default:
-			err = fail(core.InternalError, "%v", p)
+			err = fail(status.InternalError, "%v", p)
 		}
 	}()
 	return body()
@@ -83,16 +85,16 @@ func (l *Library) run(e *Entry, args []int) error {
 	case e.Name == "vkblas_free" || e.Name == "rocblas_destroy_handle":
 		return nil
 	default:
-		return fail(core.InternalError, "the driver may be unloaded while the process exits: make this call before main returns")
+		return fail(status.InternalError, "the driver may be unloaded while the process exits: make this call before main returns")
 	}
 }
 
-func fail(status core.Status, format string, args ...any) error {
+func fail(status status.Status, format string, args ...any) error {
 	return fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), status)
 }
 
 // device opens the process's device on first use. After a failure it tries again.
-func (l *Library) device() (*core.Handle, error) {
+func (l *Library) device() (*engine.Handle, error) {
 	if memory := l.memory.Load(); memory != nil {
 		return memory, nil
 	}
@@ -106,7 +108,7 @@ func (l *Library) device() (*core.Handle, error) {
 	opened := make(chan error)
 	go func() {
 		opened <- guarded(func() error {
-			memory, err := core.NewBare()
+			memory, err := engine.NewBare()
 			l.memory.Store(memory)
 			return err
 		})
@@ -116,7 +118,7 @@ func (l *Library) device() (*core.Handle, error) {
 }
 
 // onDevice makes the body of an entry that takes no handle.
-func onDevice(run func(l *Library, memory *core.Handle, args []int) error) func(*Library, []int) error {
+func onDevice(run func(l *Library, memory *engine.Handle, args []int) error) func(*Library, []int) error {
 	return func(l *Library, args []int) error {
 		memory, err := l.device()
 		if err != nil {

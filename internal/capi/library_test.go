@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/status"
 	"github.com/vkblas/vkblas/internal/testenv"
 )
 
@@ -18,13 +20,13 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 func TestAPanicBecomesAStatus(t *testing.T) {
 	l := &Library{Environ: os.Environ}
 	index := slices.IndexFunc(Entries, func(e Entry) bool { return e.Name == "rocblas_sdot" })
-	status, message := l.Call(index, nil)
-	assert.Equal(t, core.InternalError, status)
+	got, message := l.Call(index, nil)
+	assert.Equal(t, status.InternalError, got)
 	assert.Contains(t, message, "rocblas_sdot: runtime error: index out of range")
 }
 
 func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
-	h, err := core.NewBare()
+	h, err := engine.NewBare()
 	require.NoError(t, err)
 	defer h.Close()
 	block, err := h.Alloc(1<<12, 1)
@@ -33,7 +35,7 @@ func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// Cut the block into neighbours of any size and alignment, and free some.
 		var table allocations
-		owners := make([]core.Span, block.Size())
+		owners := make([]device.Span, block.Size())
 		for from := 0; from < block.Size(); {
 			to := min(from+rapid.IntRange(1, 600).Draw(t, "size"), block.Size())
 			s := block.Slice(from, to, 1)
@@ -41,7 +43,7 @@ func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
 			if rapid.Bool().Draw(t, "freed") {
 				_, err := table.remove(s.Address())
 				require.NoError(t, err)
-				s = core.Span{}
+				s = device.Span{}
 			}
 			for ; from < to; from++ {
 				owners[from] = s

@@ -5,32 +5,33 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/status"
 	"github.com/vkblas/vkblas/vk"
 )
 
 // span is the device memory from a pointer to the end of its allocation.
 // A bad pointer is an error only if the call comes to use it.
-func (l *Library) span(pointer int) core.Span {
+func (l *Library) span(pointer int) device.Span {
 	if pointer == 0 {
-		return core.Span{}
+		return device.Span{}
 	}
 	address := uint64(pointer)
 	s, found := l.allocations.find(address)
 	if !found {
-		return core.InvalidSpan(address, fmt.Sprintf("%#x is not in live memory from vkblas_malloc", address))
+		return device.InvalidSpan(address, fmt.Sprintf("%#x is not in live memory from vkblas_malloc", address))
 	}
 	return s.Slice(int(address-s.Address()), s.Size(), 1)
 }
 
 // deviceBytes is exactly size bytes of device memory.
-func (l *Library) deviceBytes(name string, pointer, size int) (core.Span, error) {
+func (l *Library) deviceBytes(name string, pointer, size int) (device.Span, error) {
 	s := l.span(pointer)
 	switch {
 	case s.Size() == 0:
-		return s, fail(core.InvalidPointer, "%s: %#x is not in live memory from vkblas_malloc", name, uint64(pointer))
+		return s, fail(status.InvalidPointer, "%s: %#x is not in live memory from vkblas_malloc", name, uint64(pointer))
 	case uint(size) > uint(s.Size()):
-		return s, fail(core.InvalidSize, "%s has %d bytes, and the call needs %d", name, s.Size(), uint(size))
+		return s, fail(status.InvalidSize, "%s has %d bytes, and the call needs %d", name, s.Size(), uint(size))
 	}
 	return s.Slice(0, size, 1), nil
 }
@@ -71,11 +72,11 @@ func load(pointer int) byte { return *at[byte](pointer) }
 // store writes to an out-parameter.
 func store[T any](name string, pointer int, value T) error {
 	if pointer == 0 {
-		return fail(core.InvalidPointer, "%s is null", name)
+		return fail(status.InvalidPointer, "%s is null", name)
 	}
 	// Go takes a fault in the first page for a nil pointer of its own.
 	if uint(pointer) < 4096 {
-		return fail(core.InvalidPointer, "%s: host memory at %#x cannot be accessed", name, pointer)
+		return fail(status.InvalidPointer, "%s: host memory at %#x cannot be accessed", name, pointer)
 	}
 	*at[T](pointer) = value
 	return nil

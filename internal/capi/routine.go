@@ -3,12 +3,13 @@ package capi
 import (
 	"encoding/binary"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
-// routine fills in c, which has the entry's types, from the arguments and runs it.
-func (l *Library) routine(c core.Call, params []core.Param, args []int) error {
+// callRoutine fills in c, which has the entry's types, from the arguments and runs it.
+func (l *Library) callRoutine(c routine.Call, params []routine.Param, args []int) error {
 	h, err := l.handle(args[0])
 	if err != nil {
 		return err
@@ -26,9 +27,9 @@ func (l *Library) routine(c core.Call, params []core.Param, args []int) error {
 	for i, p := range params {
 		switch pointer := args[i]; {
 		case pointer == 0:
-		case p.Kind == core.ScalarParam:
+		case p.Kind == routine.ScalarParam:
 			l.bindScalar(&c.Scalars[p.Index], pointer, onHost)
-		case p.Kind == core.OperandParam:
+		case p.Kind == routine.OperandParam:
 			scattered[p.Index] = l.bindOperand(&c, p.Index, pointer, onHost)
 		}
 	}
@@ -42,45 +43,20 @@ func (l *Library) routine(c core.Call, params []core.Param, args []int) error {
 }
 
 // setValue takes an argument that is not a pointer, and leaves pointers null.
-func setValue(c *core.Call, p core.Param, arg int) {
-	switch p.Kind {
-	case core.SideParam:
-		c.Side = core.Side(arg)
-	case core.TransParam:
-		c.Trans = core.Operation(arg)
-	case core.MParam:
-		c.M = arg
-	case core.NParam:
-		c.N = arg
-	case core.BatchParam:
-		c.Batch = arg
-	case core.ExecParam:
-		c.Exec = datatype(arg)
-	case core.ScalarTypeParam:
-		for i := range c.Routine.Scalars {
-			c.Scalars[i].Type = datatype(arg)
-		}
-	case core.TypeParam:
-		c.Operands[p.Index].Type = datatype(arg)
-	case core.IncParam:
-		c.Operands[p.Index].Inc = arg
-	case core.StrideParam:
-		c.Operands[p.Index].Stride, c.Operands[p.Index].StepsBack = arg, true
-	case core.ScalarParam:
+func setValue(c *routine.Call, p routine.Param, arg int) {
+	switch {
+	case p.Kind == routine.ScalarParam:
 		c.Scalars[p.Index].OnDevice = true
-	case core.OperandParam:
+	case p.Kind == routine.OperandParam:
+		c.Operands[p.Index].StepsBack = true
+	case p.Kind == routine.TypeParam && (arg < 0 || arg > int(dtype.Invalid)):
+		p.Set(c, 0) // a caller may not name the types that only Go has
+	default:
+		p.Set(c, arg)
 	}
 }
 
-// datatype keeps a caller from naming the types that only Go has.
-func datatype(arg int) dtype.Type {
-	if t := dtype.Type(arg); t > 0 && t <= dtype.Invalid {
-		return t
-	}
-	return 0
-}
-
-func (l *Library) bindScalar(s *core.Scalar, pointer int, onHost bool) {
+func (l *Library) bindScalar(s *routine.Scalar, pointer int, onHost bool) {
 	size := s.Type.Size()
 	if !onHost {
 		if s.Span = l.span(pointer); s.Span.Size() > size {
@@ -93,23 +69,23 @@ func (l *Library) bindScalar(s *core.Scalar, pointer int, onHost bool) {
 	}
 }
 
-func wrongForHostMode(pointer, size int) core.Span {
-	return core.InvalidSpan(uint64(pointer), "the pointer mode is host, but "+notHost(pointer, size))
+func wrongForHostMode(pointer, size int) device.Span {
+	return device.InvalidSpan(uint64(pointer), "the pointer mode is host, but "+notHost(pointer, size))
 }
 
 // bindOperand returns the members of a batched host operand, if they must be written back.
-func (l *Library) bindOperand(c *core.Call, i, pointer int, onHost bool) [][]byte {
+func (l *Library) bindOperand(c *routine.Call, i, pointer int, onHost bool) [][]byte {
 	spec, o := &c.Routine.Operands[i], &c.Operands[i]
 	switch {
-	case !onHost || spec.Kind == core.Vector || spec.Kind == core.Matrix:
+	case !onHost || spec.IsArray():
 		o.Span = l.span(pointer)
-	case c.Routine == core.Rotm && c.Form != core.Plain:
+	case spec.ByValue && c.Form != routine.Plain:
 		// Only a shared flag of -2 is looked at, and callers pass device memory here too.
 		if o.Host = l.host(pointer, o.Type.Size()); o.Host == nil {
 			o.Host = []byte{}
 		}
 	case c.IsTable(i):
-		if members := l.gather(c, i, pointer); spec.Access&core.Write != 0 {
+		if members := l.gather(c, i, pointer); spec.Access&routine.Write != 0 {
 			return members
 		}
 	default:
@@ -122,10 +98,10 @@ func (l *Library) bindOperand(c *core.Call, i, pointer int, onHost bool) [][]byt
 }
 
 // gather packs the members of a host array of host pointers into operand i.
-func (l *Library) gather(c *core.Call, i, array int) (members [][]byte) {
+func (l *Library) gather(c *routine.Call, i, array int) (members [][]byte) {
 	const pointerSize = 8
 	o := &c.Operands[i]
-	size, arraySize := c.Layout(i).Length*o.Type.Size(), min(max(c.Batch, 0), core.MaxWork)*pointerSize
+	size, arraySize := c.Layout(i).Length*o.Type.Size(), min(max(c.Batch, 0), routine.MaxWork)*pointerSize
 	pointers, packed := l.host(array, arraySize), []byte{}
 	if pointers == nil {
 		o.Span = wrongForHostMode(array, arraySize)

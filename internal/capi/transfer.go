@@ -3,12 +3,14 @@ package capi
 import (
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/status"
 )
 
 // transferEntries are rocblas_{set,get}_{vector,matrix}[_async][_64].
 func transferEntries() (entries []Entry) {
-	for _, kind := range []core.Strided{{Vector: true}, {Vector: true, ToHost: true}, {}, {ToHost: true}} {
+	for _, kind := range []device.Strided{{Vector: true}, {Vector: true, ToHost: true}, {}, {ToHost: true}} {
 		verb, noun, params := "set", "matrix", "INT rows,INT cols,INT elem_size,const void *a,INT lda,void *b,INT ldb"
 		if kind.ToHost {
 			verb = "get"
@@ -16,7 +18,7 @@ func transferEntries() (entries []Entry) {
 		if kind.Vector {
 			noun, params = "vector", "INT n,INT elem_size,const void *x,INT incx,void *y,INT incy"
 		}
-		run := onDevice(func(l *Library, memory *core.Handle, args []int) error { return l.transfer(memory, kind, args) })
+		run := onDevice(func(l *Library, memory *engine.Handle, args []int) error { return l.transfer(memory, kind, args) })
 		for _, w := range widths {
 			name, params := "rocblas_"+verb+"_"+noun, strings.ReplaceAll(params, "INT", w.integer)
 			entries = append(entries, entry(name+w.suffix, params, run), entry(name+"_async"+w.suffix, params+",hipStream_t stream", run))
@@ -25,7 +27,7 @@ func transferEntries() (entries []Entry) {
 	return entries
 }
 
-func (l *Library) transfer(memory *core.Handle, s core.Strided, args []int) error {
+func (l *Library) transfer(memory *engine.Handle, s device.Strided, args []int) error {
 	if !s.Vector {
 		s.Rows, args = args[0], args[1:]
 	}
@@ -42,7 +44,7 @@ func (l *Library) transfer(memory *core.Handle, s core.Strided, args []int) erro
 	s.HostStep, s.DeviceStep, s.Device = host[1], device[1], l.span(device[0])
 	if size := s.Bytes(s.HostStep); size > 0 {
 		if s.Host = l.host(host[0], size); s.Host == nil {
-			return fail(core.InvalidPointer, "%s", notHost(host[0], size))
+			return fail(status.InvalidPointer, "%s", notHost(host[0], size))
 		}
 	}
 	return memory.Transfer(s)

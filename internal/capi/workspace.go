@@ -1,6 +1,11 @@
 package capi
 
-import "github.com/vkblas/vkblas/internal/core"
+import (
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/internal/status"
+)
 
 var workspaceEntries = []Entry{
 	method("rocblas_start_device_memory_size_query", "", startQuery),
@@ -25,19 +30,19 @@ func predicate(name string, holds func(*handle) bool) Entry {
 	return e
 }
 
-func (h *handle) useQuery(q *core.SizeQuery) { h.query, h.Handle = q, h.WithQuery(q) }
+func (h *handle) useQuery(q *engine.SizeQuery) { h.query, h.Handle = q, h.WithQuery(q) }
 
 func startQuery(_ *Library, h *handle, _ []int) error {
 	if h.query != nil {
-		return fail(core.SizeQueryMismatch, "a size query is already under way")
+		return fail(status.SizeQueryMismatch, "a size query is already under way")
 	}
-	h.useQuery(&core.SizeQuery{})
+	h.useQuery(&engine.SizeQuery{})
 	return nil
 }
 
 func stopQuery(_ *Library, h *handle, args []int) error {
 	if h.query == nil {
-		return fail(core.SizeQueryMismatch, "no size query is under way")
+		return fail(status.SizeQueryMismatch, "no size query is under way")
 	}
 	if err := store("size", args[0], h.query.Size()); err != nil {
 		return err
@@ -47,38 +52,38 @@ func stopQuery(_ *Library, h *handle, args []int) error {
 }
 
 // ask answers a routine's call during a size query.
-func (m modes) ask(c *core.Call) error {
+func (m modes) ask(c *routine.Call) error {
 	before := m.query.Size()
 	switch err := m.Run(c); {
 	case err != nil:
 		return err
 	case m.query.Size() > before:
-		return core.SizeIncreased
+		return status.SizeIncreased
 	default:
-		return core.SizeUnchanged
+		return status.SizeUnchanged
 	}
 }
 
 // useWorkspace frees the workspace that h owns, and takes s. A null s lets the library manage it.
-func (h *handle) useWorkspace(s core.Span) {
+func (h *handle) useWorkspace(s device.Span) {
 	_ = h.owned.Free() // it is whole and live, or null
-	h.owned, h.Handle = core.Span{}, h.WithWorkspace(s)
+	h.owned, h.Handle = device.Span{}, h.WithWorkspace(s)
 }
 
 func setWorkspaceSize(l *Library, h *handle, args []int) error {
 	size := args[0]
-	h.useWorkspace(core.Span{})
+	h.useWorkspace(device.Span{})
 	if err := checkAllocation(h.Handle, size); err != nil || size == 0 {
 		return err
 	}
-	s, err := l.memory.Load().Alloc(core.RoundWorkspace(size), 1)
+	s, err := l.memory.Load().Alloc(engine.RoundWorkspace(size), 1)
 	h.useWorkspace(s)
 	h.owned = s
 	return err
 }
 
 func setWorkspace(l *Library, h *handle, args []int) (err error) {
-	var s core.Span
+	var s device.Span
 	if pointer, size := args[0], args[1]; pointer != 0 && size != 0 {
 		if s, err = l.deviceBytes("addr", pointer, size); err != nil {
 			return err

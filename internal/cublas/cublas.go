@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // The major versions of CUDA that are tried, in order.
@@ -33,7 +35,7 @@ func Open() (*Library, error) {
 	// CUDA keeps its current context by thread.
 	runtime.LockOSThread()
 	// Freeing nothing starts CUDA, whose error says more than cuBLAS's would.
-	err := l.Free(0)
+	err := l.free(0)
 	if err == nil {
 		err = l.call(l.cublas, "cublasCreate_v2", uintptr(unsafe.Pointer(&l.handle)))
 	}
@@ -107,35 +109,48 @@ func (l *Library) failure(library uintptr, name string, status uintptr) error {
 	return fmt.Errorf("%s: %s", name, statusName(int32(status)))
 }
 
-// Bind returns a function that calls the named routine with the handle and args.
-// With onHost, its scalars and results are host memory, which the caller keeps pinned.
-// That choice holds for every bound routine, until the next Bind.
-func (l *Library) Bind(name string, onHost bool, args []uintptr) (func() error, error) {
-	function, err := lookUp(l.cublas, name)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+// find returns cuBLAS's function for a call, or 0. Without its _v2, a name may be that of the handle-less API.
+func (l *Library) find(c *routine.Call) (function uintptr, name string) {
+	for _, name = range []string{functionName(c) + "_v2", functionName(c)} {
+		if function, err := lookUp(l.cublas, name); err == nil {
+			return function, name
+		}
+	}
+	return 0, name
+}
+
+// Has reports whether cuBLAS has the call's entry point.
+func (l *Library) Has(c *routine.Call) bool {
+	function, _ := l.find(c)
+	return function != 0
+}
+
+// bind returns a function that makes the call. With onHost, its scalars and results
+// are host memory, which the caller keeps pinned. That choice holds until the next bind.
+func (l *Library) bind(c *routine.Call, at Addresses, onHost bool) (func() error, error) {
+	function, name := l.find(c)
+	if function == 0 {
+		return nil, fmt.Errorf("there is no %s", name)
 	}
 	const pointerModeHost, pointerModeDevice = 0, 1
 	mode := uintptr(pointerModeDevice)
 	if onHost {
 		mode = pointerModeHost
 	}
-	args = append([]uintptr{l.handle}, args...)
+	args := append([]uintptr{l.handle}, arguments(c, at)...)
 	return func() error {
 		status, _, _ := purego.SyscallN(function, args...)
 		return l.failure(l.cublas, name, status)
 	}, l.call(l.cublas, "cublasSetPointerMode_v2", l.handle, mode)
 }
 
-// Alloc returns the address of size bytes on the device.
-func (l *Library) Alloc(size int) (uintptr, error) {
+func (l *Library) alloc(size int) (uintptr, error) {
 	var address uintptr
 	err := l.call(l.cudart, "cudaMalloc", uintptr(unsafe.Pointer(&address)), uintptr(size))
 	return address, err
 }
 
-// Free releases what Alloc returned.
-func (l *Library) Free(address uintptr) error { return l.call(l.cudart, "cudaFree", address) }
+func (l *Library) free(address uintptr) error { return l.call(l.cudart, "cudaFree", address) }
 
 // The values of cudaMemcpyKind.
 const (
@@ -144,18 +159,15 @@ const (
 	deviceToDevice = 3
 )
 
-// Write copies ordinary memory to the device.
-func (l *Library) Write(dst uintptr, data []byte) error {
+func (l *Library) write(dst uintptr, data []byte) error {
 	return l.call(l.cudart, "cudaMemcpy", dst, uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), hostToDevice)
 }
 
-// Read waits for queued work and copies from the device to ordinary memory.
-func (l *Library) Read(src uintptr, data []byte) error {
+func (l *Library) read(src uintptr, data []byte) error {
 	return l.call(l.cudart, "cudaMemcpy", uintptr(unsafe.Pointer(unsafe.SliceData(data))), src, uintptr(len(data)), deviceToHost)
 }
 
-// Copy queues a copy on the device.
-func (l *Library) Copy(dst, src uintptr, size int) error {
+func (l *Library) copy(dst, src uintptr, size int) error {
 	const defaultStream = 0
 	return l.call(l.cudart, "cudaMemcpyAsync", dst, src, uintptr(size), deviceToDevice, defaultStream)
 }

@@ -4,6 +4,8 @@ import "syscall"
 
 var fileFormats = []string{"%s64_%d.dll"}
 
+const driverFile = "nvcuda.dll"
+
 func openFile(name string) (uintptr, error) {
 	library, err := syscall.LoadLibrary(name)
 	return uintptr(library), err

@@ -10,8 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/testenv"
 )
 
@@ -19,28 +21,28 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 // reduction is a routine that folds each of several vectors x, some with a y that all share.
 type reduction struct {
-	routine *core.Routine
-	types   *core.Signature
-	trans   core.Operation
+	routine *routine.Routine
+	types   *routine.Signature
+	trans   int
 	// binades is how widely the sizes of its data vary.
 	binades int
 }
 
 func reductions() (all []reduction) {
-	add := func(r *core.Routine, list []core.Signature, trans core.Operation) {
+	add := func(r *routine.Routine, list []routine.Signature, trans int) {
 		for i := range list {
 			all = append(all, reduction{r, &list[i], trans, 6})
 		}
 	}
-	add(core.Dot, core.Dot.Ex, 0)
-	add(core.Nrm2, core.Nrm2.Ex, 0)
-	add(core.Asum, core.Asum.Typed, 0)
+	add(routine.Dot, routine.Dot.Ex, 0)
+	add(routine.Nrm2, routine.Nrm2.Ex, 0)
+	add(routine.Asum, routine.Asum.Typed, 0)
 	// gemv is slow to compile, and a plan depends on an element's size alone.
-	oneOfEachSize := slices.DeleteFunc(slices.Clone(core.Gemv.Typed), func(s core.Signature) bool {
+	oneOfEachSize := slices.DeleteFunc(slices.Clone(routine.Gemv.Typed), func(s routine.Signature) bool {
 		return !slices.Contains([]string{"hssgemv", "sgemv", "dgemv", "zgemv"}, s.Name)
 	})
-	add(core.Gemv, oneOfEachSize, core.NoTrans)
-	add(core.Gemv, oneOfEachSize, core.Trans)
+	add(routine.Gemv, oneOfEachSize, routine.NoTrans)
+	add(routine.Gemv, oneOfEachSize, routine.Trans)
 	return all
 }
 
@@ -48,12 +50,12 @@ func (r reduction) element() dtype.Type { return r.types.Operands[0] }
 func (r reduction) result() dtype.Type  { return r.types.Operands[len(r.routine.Operands)-1] }
 
 func (r reduction) String() string {
-	trans := map[core.Operation]string{core.NoTrans: "_n", core.Trans: "_t"}[r.trans]
+	trans := map[int]string{routine.NoTrans: "_n", routine.Trans: "_t"}[r.trans]
 	return fmt.Sprintf("%s%s/%s-%s", r.routine.Name, trans, r.element(), r.result())
 }
 
 func (r reduction) perPacket() int {
-	if r.trans == core.NoTrans {
+	if r.trans == routine.NoTrans {
 		return 1
 	}
 	return 16 / r.element().Size()
@@ -61,9 +63,9 @@ func (r reduction) perPacket() int {
 
 func (r reduction) order(n int) order {
 	switch packets := ceilDiv(n, r.perPacket()); r.trans {
-	case core.NoTrans:
+	case routine.NoTrans:
 		return rowOrder(n)
-	case core.Trans:
+	case routine.Trans:
 		return columnOrder(packets)
 	default:
 		return vectorOrder(packets, len(r.routine.Operands)-1)
@@ -83,9 +85,9 @@ func modelled[F float](r reduction, o order, x, y []complex128) complex128 {
 	for i := range x {
 		a, b, c, d := F(real(x[i])), F(imag(x[i])), F(real(y[i])), F(imag(y[i]))
 		switch {
-		case r.routine == core.Asum:
+		case r.routine == routine.Asum:
 			first = append(first, max(a, -a)+max(b, -b))
-		case r.routine != core.Nrm2:
+		case r.routine != routine.Nrm2:
 			first, second = append(first, mul(a, c)-mul(b, d)), append(second, mul(a, d)+mul(b, c))
 		case r.element().IsComplex():
 			first = append(first, a, b)
@@ -93,7 +95,7 @@ func modelled[F float](r reduction, o order, x, y []complex128) complex128 {
 			first = append(first, a)
 		}
 	}
-	if r.routine == core.Nrm2 {
+	if r.routine == routine.Nrm2 {
 		return complex(float64(norm(o, first, len(first)/len(x)*r.perPacket())), 0)
 	}
 	if second == nil {
@@ -120,7 +122,7 @@ func (r reduction) data(n, count int) (xs [][]complex128, y []complex128) {
 	}
 	for b := range count {
 		exponent := 0
-		if r.routine == core.Nrm2 && r.element() != dtype.F16 {
+		if r.routine == routine.Nrm2 && r.element() != dtype.F16 {
 			exponents := map[bool][]int{false: {0, 41, -70, 100, -132}, true: {0, 489, -540, 990, -1030}}[r.result() == dtype.F64]
 			exponent = exponents[b%len(exponents)]
 		}
@@ -139,9 +141,9 @@ type layout struct {
 func (r reduction) layouts(n, count int) []layout {
 	aligned := func(length int) int { return ceilDiv(length, 8) * 8 }
 	switch r.trans {
-	case core.NoTrans:
+	case routine.NoTrans:
 		return []layout{{0, aligned(count), 1, false, 0}, {1, count + 1, 1, false, 0}, {0, aligned(count), 1, true, 0}, {0, aligned(count), 1, true, 1}, {0, aligned(count), 1, false, 1}}
-	case core.Trans:
+	case routine.Trans:
 		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 0}, {0, 1, aligned(n), true, 0}}
 	default:
 		return []layout{{0, 1, aligned(n), false, 0}, {1, 1, n + 1, false, 0}, {0, 1, aligned(n), true, 0}, {0, 2, 2 * n, false, 0}, {0, count, 1, false, 0}}
@@ -149,9 +151,9 @@ func (r reduction) layouts(n, count int) []layout {
 }
 
 // run reduces the vectors on the device, as a batch or as the rows or columns of one matrix.
-func (r reduction) run(t *testing.T, h *core.Handle, l layout, xs [][]complex128, y []complex128) []complex128 {
-	var spans []core.Span
-	upload := func(of dtype.Type, l layout, vectors ...[]complex128) core.Span {
+func (r reduction) run(t *testing.T, h *engine.Handle, l layout, xs [][]complex128, y []complex128) []complex128 {
+	var spans []device.Span
+	upload := func(of dtype.Type, l layout, vectors ...[]complex128) device.Span {
 		memory := make([]byte, (l.offset+len(vectors[0])*l.inc+len(vectors)*l.stride)*of.Size())
 		for b, v := range vectors {
 			for i, value := range v {
@@ -166,22 +168,22 @@ func (r reduction) run(t *testing.T, h *core.Handle, l layout, xs [][]complex128
 	results, size := make([]complex128, len(xs)), r.result().Size()
 	out := upload(r.result(), layout{offset: l.resultOffset, inc: 1}, results)
 
-	c := r.routine.NewCall(r.types, map[bool]core.Form{false: core.StridedBatched, true: core.Batched}[l.table])
-	c.N, c.Batch, c.Trans, c.Scalars[0].Value = len(y), len(xs), r.trans, 1
+	c := r.types.NewCall(map[bool]routine.Form{false: routine.StridedBatched, true: routine.Batched}[l.table])
+	c.N, c.Batch, c.TransA, c.Scalars[0].Value = len(y), len(xs), r.trans, 1
 	c.Operands[0].Span, c.Operands[0].Inc, c.Operands[0].Stride = upload(r.element(), l, xs...), l.inc, l.stride
 	c.Operands[1].Span, c.Operands[1].Inc = upload(r.element(), layout{inc: 1}, y), 1
 	last := &c.Operands[len(r.routine.Operands)-1]
 	last.Span, last.Inc = out, 1
 	switch r.trans {
-	case core.NoTrans:
+	case routine.NoTrans:
 		c.M, c.Batch = len(xs), 1
-	case core.Trans:
+	case routine.Trans:
 		c.M, c.N, c.Batch, c.Operands[0].Inc = len(y), len(xs), 1, l.stride
 	}
 	for i := range r.routine.Operands {
 		if o := &c.Operands[i]; c.IsTable(i) {
 			var err error
-			o.Table, err = h.NewTable(c.Batch, func(b int) core.Span {
+			o.Table, err = h.NewTable(c.Batch, func(b int) device.Span {
 				return o.Span.Slice(b*o.Stride*o.Type.Size(), o.Span.Size(), 1)
 			})
 			require.NoError(t, err)
@@ -191,7 +193,7 @@ func (r reduction) run(t *testing.T, h *core.Handle, l layout, xs [][]complex128
 	require.NoError(t, h.Run(c))
 
 	stored := make([]byte, out.Size())
-	require.NoError(t, out.Read(stored, size))
+	require.NoError(t, out.Read(t.Context(), stored, size))
 	for b := range results {
 		results[b] = r.result().Get(stored[b*size:])
 	}
@@ -201,14 +203,14 @@ func (r reduction) run(t *testing.T, h *core.Handle, l layout, xs [][]complex128
 	return results
 }
 
-func open(t *testing.T, device core.PrivateDevice) *core.Handle {
-	h, err := core.New(core.Config{Private: &device})
+func open(t *testing.T, device device.Private) *engine.Handle {
+	h, err := engine.New(engine.Config{Private: &device})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, h.Close()) })
 	return h
 }
 
-func (r reduction) requireModelled(t *testing.T, n, count int, layouts []layout, h *core.Handle) {
+func (r reduction) requireModelled(t *testing.T, n, count int, layouts []layout, h *engine.Handle) {
 	if needs64 := r.result().Real() == dtype.F64; needs64 && !h.Device().Float64 || r.element().Is16Bit() && !h.Device().Storage16 {
 		t.Skip("the device lacks this type")
 	}
@@ -228,7 +230,7 @@ var packetCounts = []int{1, 4, 5, 8, 9, 63, 64, 65, 127, 128, 129, 255, 256, 257
 func vectorsOf(packets int) int { return min(max(4096/packets, 5), 72) }
 
 func TestEveryPlanFollowsTheModel(t *testing.T) {
-	h := open(t, core.PrivateDevice{})
+	h := open(t, device.Private{})
 	for _, r := range reductions() {
 		if testing.Short() && r.element() != dtype.F32 {
 			continue
@@ -246,7 +248,7 @@ func TestEveryPlanFollowsTheModel(t *testing.T) {
 }
 
 func TestSplitPlansFollowTheModel(t *testing.T) {
-	h := open(t, core.PrivateDevice{MaxSubmission: 1 << 20})
+	h := open(t, device.Private{MaxSubmission: 1 << 20})
 	for _, r := range reductions() {
 		if r.element() != dtype.C128 {
 			continue
@@ -263,9 +265,9 @@ func TestLongFoldsFollowTheModel(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the vectors are long")
 	}
-	h := open(t, core.PrivateDevice{MaxSubmission: 1 << 20})
+	h := open(t, device.Private{MaxSubmission: 1 << 20})
 	for _, r := range reductions() {
-		if r.routine != core.Nrm2 {
+		if r.routine != routine.Nrm2 {
 			// Compensation hides the shape of the tree, until the errors' own sums are inexact.
 			r.binades = 100
 		}
@@ -273,9 +275,9 @@ func TestLongFoldsFollowTheModel(t *testing.T) {
 			applies  bool
 			n, count int
 		}{
-			"one fold of two tiles": {r.routine != core.Gemv && r.element() == dtype.C128, 140_000, 17},
-			"two folds":             {r.routine != core.Gemv && r.element() == dtype.C128, 270_000, 17},
-			"two folds of pairs":    {r.trans == core.NoTrans && r.element() == dtype.F64, 140_000, 18},
+			"one fold of two tiles": {r.routine != routine.Gemv && r.element() == dtype.C128, 140_000, 17},
+			"two folds":             {r.routine != routine.Gemv && r.element() == dtype.C128, 270_000, 17},
+			"two folds of pairs":    {r.trans == routine.NoTrans && r.element() == dtype.F64, 140_000, 18},
 		} {
 			if c.applies {
 				t.Run(r.String()+"/"+name, func(t *testing.T) { r.requireModelled(t, c.n, c.count, []layout{{inc: c.count, stride: 1}}, h) })
@@ -286,7 +288,7 @@ func TestLongFoldsFollowTheModel(t *testing.T) {
 
 func TestTheDataTellsOrdersApart(t *testing.T) {
 	for _, r := range reductions() {
-		if r.routine == core.Dot && r.element() != r.result() || r.result().Is16Bit() {
+		if r.routine == routine.Dot && r.element() != r.result() || r.result().Is16Bit() {
 			continue // f32 summed in f64 is too nearly exact, and 16 bits are too few
 		}
 		assert.True(t, slices.ContainsFunc(packetCounts, func(packets int) bool {

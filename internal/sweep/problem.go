@@ -1,11 +1,13 @@
 package sweep
 
 import (
-	"cmp"
+	"math/bits"
 	"slices"
 
-	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/vk"
 )
 
 // method says how a problem is run.
@@ -33,30 +35,28 @@ const (
 	interleaved layout = "interleaved"
 )
 
-// problem is one piece of work, apart from the memory and the library that it runs in.
+// problem is one piece of work, apart from the library that it runs in.
 type problem struct {
-	routine     *core.Routine
-	typ         dtype.Type
-	form        core.Form
-	side        core.Side
-	trans       core.Operation
-	m, n, batch int
-	layout      layout
-	zeros       bool
-	method      method
-	// bare makes a gemv the product alone: alpha is 1 and beta 0.
+	routine *routine.Routine
+	typ     dtype.Type
+	form    routine.Form
+	routine.Ints
+	layout layout
+	zeros  bool
+	method method
+	// bare makes alpha 1 and beta 0.
 	bare bool
 }
 
 // signature picks the routine's types for elements of type t, or nil. 16-bit
 // vectors go through the Ex forms, which cuBLAS has too.
-func signature(r *core.Routine, t dtype.Type) *core.Signature {
+func signature(r *routine.Routine, t dtype.Type) *routine.Signature {
 	candidates := r.Typed
 	if t.Is16Bit() && len(r.Ex) > 0 {
 		candidates = r.Ex
 	}
-	isAlias := func(s core.Signature) bool { return s.Alias && s.Operands[0] == t }
-	i := slices.IndexFunc(candidates, func(s core.Signature) bool {
+	isAlias := func(s routine.Signature) bool { return s.Alias && s.Operands[0] == t }
+	i := slices.IndexFunc(candidates, func(s routine.Signature) bool {
 		realScalars := len(r.Scalars) > 0 && !s.Scalars[len(r.Scalars)-1].IsComplex()
 		return s.Operands[0] == t && !s.Exec.Is16Bit() && (!t.IsComplex() || !realScalars)
 	})
@@ -68,112 +68,66 @@ func signature(r *core.Routine, t dtype.Type) *core.Signature {
 
 // scalars are chosen so that repeating a call in place neither shrinks its data nor makes it grow fast.
 func (p problem) scalars() [2]complex128 {
-	switch {
-	case p.bare:
+	scalars := [2]complex128{0.75, 0.5}
+	if p.typ.IsComplex() {
+		scalars[0] = 0.6 + 0.8i
+	}
+	for i, value := range p.routine.Trial.Scalars {
+		scalars[i] = complex(value, 0)
+	}
+	if p.bare {
 		return [2]complex128{1, 0}
-	case p.routine == core.Rot:
-		return [2]complex128{0.6, 0.8}
-	case p.typ.IsComplex():
-		return [2]complex128{0.6 + 0.8i, 0.5}
-	case p.routine == core.Scal:
-		return [2]complex128{-1}
-	default:
-		return [2]complex128{0.75, 0.5}
 	}
+	return scalars
 }
 
-// job is a problem as a call without memory, and the place of each operand.
-type job struct {
-	problem
-	*core.Call
-	operands []operand
-}
-
-// operand is an operand's place in a library's slots.
-type operand struct {
-	core.Layout
-	typ         dtype.Type
-	slot, first int
-}
-
-func (o *operand) count() int { return o.Dims[0] * o.Dims[1] * o.Dims[2] }
-
-// index is where in the slot an element lies.
-func (o *operand) index(at position) int {
-	return o.first + at.row*o.Steps[0] + at.column*o.Steps[1] + at.batch*o.Steps[2]
-}
-
-func (o *operand) place(index int) place { return place{o.slot, index * o.typ.Size()} }
-
-func (o *operand) table() tableShape {
-	return tableShape{slot: o.slot, memberBytes: o.Dims[0] * o.Dims[1] * o.typ.Size(), count: o.Dims[2]}
-}
-
-func (p problem) job() *job {
-	c := p.routine.NewCall(signature(p.routine, p.typ), core.StridedBatched)
-	c.Side, c.Trans, c.M, c.N, c.Batch = p.side, p.trans, p.m, p.n, p.batch
+func (p problem) toCase() harness.Case {
+	c := harness.NewCase(signature(p.routine, p.typ), p.form, p.Ints)
+	if c.Tiled, c.Data = true, harness.Steady; p.zeros {
+		c.Data = harness.Zeros
+	}
 	for i := range p.routine.Scalars {
-		c.Scalars[i].Value = c.Scalars[i].Type.Round(p.scalars()[i])
+		c.SetScalar(i, p.scalars()[i], harness.Host)
 	}
-	j := &job{problem: p, Call: c}
 	for i, spec := range p.routine.Operands {
-		o, dims := &c.Operands[i], c.Layout(i).Dims
-		o.Inc, o.Stride = 1, dims[0]*dims[1]
+		o := &c.Operands[i]
+		if rows, cols := c.Extent(i); p.form == routine.Batched {
+			o.Stride = rows * cols
+		}
 		switch {
-		case p.layout == interleaved:
-			o.Inc, o.Stride = p.batch, 1
-		case spec.Kind == core.Matrix:
-			o.Inc = p.m
+		case p.layout == interleaved && spec.IsArray():
+			o.Inc, o.Stride = p.Batch, 1
+		case p.layout == shifted:
+			o.Offset = c.Signature.Operands[i].Size() / c.Signature.Operands[i].Real().Size()
 		}
-		placed := operand{Layout: c.Layout(i), typ: o.Type}
-		if p.layout == shifted {
-			placed.first = 1
-		}
-		j.operands = append(j.operands, placed)
+		o.OnHost = p.method == blocking && spec.Kind == routine.Result
 	}
-	c.Form = p.form
-	j.assignSlots()
-	return j
-}
-
-// assignSlots gives the largest operand the first slot, and so on, which also lets routines share tables.
-func (j *job) assignSlots() {
-	order := []int{0, 1, 2, 3, 4}[:len(j.operands)]
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(j.operands[b].count(), j.operands[a].count()) })
-	for slot, i := range order {
-		j.operands[i].slot = slot
-	}
+	return c
 }
 
 // bytes counts each element once for being read and once for being written.
-func (j *job) bytes() (total int) {
-	for i, o := range j.operands {
-		for _, access := range []core.Access{core.Read, core.Write} {
-			if j.Access(i)&access != 0 {
-				total += o.count() * o.typ.Size()
-			}
-		}
+func (p problem) bytes() int {
+	arrays, others := new(p.toCase()).Shape().Bytes()
+	if p.method == upload || p.method == download {
+		arrays /= 2
 	}
-	if j.method == upload || j.method == download {
-		return total / 2
-	}
-	return total
+	return int(arrays + others)
 }
 
-func (j *job) fits(slots slotSizes) bool {
-	return !slices.ContainsFunc(j.operands, func(o operand) bool {
-		return o.Length == 0 || o.place(o.first+o.Length).offset > slots[o.slot]
-	})
-}
+// slack is the room for a shifted operand.
+const slack = 256
 
-func (j *job) tables() (shapes []tableShape) {
-	for i, o := range j.operands {
-		if j.IsTable(i) {
-			shapes = append(shapes, o.table())
-		}
+// fit shrinks the size of an operand until that many libraries can hold a row's operands and tables.
+// One operand may be wider, where there is room, for gemv's wider types.
+func fit(size int, device vk.Info, libraries int) (each, widest int) {
+	room := device.Memory / 4 * 3 / libraries
+	size = 1 << (bits.Len(uint(size)) - 1)
+	for size > MinSize && (5*size > room || size+slack > device.MaxAllocation) {
+		size /= 2
 	}
-	return shapes
+	widest = size
+	for wide := 2 * size; wide <= 4*size && wide+4*size <= room && wide <= device.MaxAllocation; wide *= 2 {
+		widest = wide
+	}
+	return size, widest
 }
-
-// makesRotation reports a routine that, repeated on its own output, would soon degenerate.
-func (p problem) makesRotation() bool { return p.routine == core.Rotg || p.routine == core.Rotmg }

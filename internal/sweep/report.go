@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/core"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -62,13 +61,14 @@ type Row struct {
 func newRow(t trial) *Row {
 	row := &Row{
 		Set: t.set, Routine: t.routine.Name, Type: t.typ.String(), Form: t.form.String(),
-		M: t.m, N: t.n, Batch: t.batch, Bytes: t.job().bytes(), Target: t.target,
+		M: t.M, N: t.N, Batch: t.Batch, Bytes: t.bytes(), Target: t.target,
 	}
-	row.Variant = words(
-		map[core.Side]string{core.Left: "left", core.Right: "right"}[t.side],
-		map[core.Operation]string{core.NoTrans: "N", core.Trans: "T"}[t.trans],
-		map[bool]string{true: "zeros"}[t.zeros], string(t.layout), string(t.method),
-	)
+	for _, p := range t.routine.Ints {
+		if p.Words != nil {
+			row.Variant = words(row.Variant, p.Words[*p.In(&t.Ints)-p.Default])
+		}
+	}
+	row.Variant = words(row.Variant, map[bool]string{true: "bare"}[t.bare], map[bool]string{true: "zeros"}[t.zeros], string(t.layout), string(t.method))
 	return row
 }
 
@@ -131,11 +131,11 @@ func (r *Report) failures() int {
 	return len(r.where(func(row *Row) bool { return row.Failure != "" }))
 }
 
-// Err reports rows that failed. It wraps [suite.ErrWrong] if one of them ran and was wrong.
+// Err reports rows that failed. It wraps [harness.ErrWrong] if one of them ran and was wrong.
 func (r *Report) Err() error {
 	switch {
 	case slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Wrong }):
-		return fmt.Errorf("%d rows failed: %w", r.failures(), suite.ErrWrong)
+		return fmt.Errorf("%d rows failed: %w", r.failures(), harness.ErrWrong)
 	case r.failures() > 0:
 		return fmt.Errorf("%d rows could not run", r.failures())
 	}

@@ -4,12 +4,13 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/vkblas/vkblas/internal/core"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // Sets names the groups of rows, in the order in which they run. The roof always runs.
-var Sets = []string{"roof", "large", "batch", "awkward", "stream", "gemv", "rotations", "zeros", "ladder", "latency", "transfer", "startup"}
+var Sets = []string{"roof", "large", "batch", "awkward", "stream", "gemv", "transpose", "rotations", "zeros", "ladder", "latency", "transfer", "startup"}
 
 // FullSize is the bytes in each operand for which the targets are set.
 const FullSize = 1 << 30
@@ -23,28 +24,22 @@ type trial struct {
 
 // plan builds the list of trials.
 type plan struct {
-	// size is the bytes in a large operand, a power of two.
-	size   int
-	slots  slotSizes
-	set    string
-	trials []trial
+	// size is the bytes in a large operand, a power of two. The first may be widest.
+	size, widest int
+	set          string
+	trials       []trial
 }
 
-// variants lists a problem for every side or operation, and type, of each routine.
-func variants(routines ...*core.Routine) (problems []problem) {
-	for _, r := range routines {
-		shapes := []problem{{}}
-		switch r {
-		case core.Dgmm:
-			shapes = []problem{{side: core.Left}, {side: core.Right}}
-		case core.Gemv:
-			shapes = []problem{{trans: core.NoTrans}, {trans: core.Trans}}
+// variants lists a problem for every side or operation, and type, of each routine in a set. Conjugation costs nothing.
+func variants(set string) (problems []problem) {
+	for _, r := range routine.All {
+		if r.Trial.Set != set {
+			continue
 		}
-		for _, p := range shapes {
+		for _, turned := range harness.NewCase(r.Signatures[0], routine.Plain, routine.Ints{}).Orientations() {
 			for _, t := range dtype.Elements {
-				if signature(r, t) != nil {
-					p.routine, p.typ, p.batch = r, t, 1
-					problems = append(problems, p)
+				if signature(r, t) != nil && max(turned.TransA, turned.TransB) != routine.ConjTrans {
+					problems = append(problems, problem{routine: r, typ: t, Ints: turned.Ints})
 				}
 			}
 		}
@@ -53,10 +48,8 @@ func variants(routines ...*core.Routine) (problems []problem) {
 }
 
 var (
-	headline  = variants(core.Dot, core.Dotc, core.Nrm2, core.Iamax, core.Dgmm)
-	streaming = variants(core.Asum, core.Iamin, core.Amax, core.Argmax, core.Axpy, core.Axpby, core.Scal,
-		core.Copy, core.Swap, core.Rot, core.Rotm, core.DivOrZero, core.Ger, core.Gerc)
-	batchForms = []core.Form{core.StridedBatched, core.Batched}
+	headline   = variants("large")
+	batchForms = []routine.Form{routine.StridedBatched, routine.Batched}
 
 	streamTarget = Target{Share: 0.92, Peer: 0.95}
 	gemvTarget   = Target{Share: 0.88, Peer: 0.95}
@@ -70,11 +63,11 @@ func largeTarget(p problem) Target {
 	return Target{Share: 0.95, Peer: 0.98}
 }
 
-// everyTrial lists the trials that fit the slots.
-func everyTrial(size int, slots slotSizes) []trial {
-	pl := &plan{size: size, slots: slots}
+// everyTrial lists the trials that fit.
+func everyTrial(size, widest int) []trial {
+	pl := &plan{size: size, widest: widest}
 	for i, add := range []func(){
-		pl.roof, pl.large, pl.batches, pl.awkward, pl.stream, pl.gemv, pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup,
+		pl.roof, pl.large, pl.batches, pl.awkward, pl.stream, pl.gemv, pl.transpose, pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup,
 	} {
 		pl.set = Sets[i]
 		add()
@@ -83,25 +76,22 @@ func everyTrial(size int, slots slotSizes) []trial {
 }
 
 func (pl *plan) add(p problem, target Target) {
-	if p.form == core.Plain && signature(p.routine, p.typ).BatchedOnly {
+	if p.form == routine.Plain && signature(p.routine, p.typ).BatchedOnly {
 		return
 	}
-	if p.job().fits(pl.slots) {
+	c := p.toCase()
+	if _, largest := c.Footprint(); !c.Shape().IsEmpty() && largest <= float64(pl.widest) {
 		pl.trials = append(pl.trials, trial{p, pl.set, target})
 	}
 }
 
-func (p problem) hasMatrix() bool {
-	return slices.ContainsFunc(p.routine.Operands, func(s core.OperandSpec) bool { return s.Kind == core.Matrix })
-}
-
 // of gives p that many elements: one vector, or the matrix nearest to a square.
 func (p problem) of(elements int) problem {
-	p.n = elements
-	if p.hasMatrix() {
+	p.N = elements
+	if p.routine.Has(routine.M) {
 		for m := 1; m*m <= elements; m++ {
 			if elements%m == 0 {
-				p.m, p.n = m, elements/m
+				p.M, p.N = m, elements/m
 			}
 		}
 	}
@@ -120,18 +110,18 @@ func (p problem) laid(l layout) problem {
 
 func (pl *plan) whole(p problem) problem { return p.of(pl.size / p.typ.Size()) }
 
-func (pl *plan) batched(p problem, form core.Form, elements int) problem {
-	p.form, p.batch = form, pl.size/p.typ.Size()/elements
+func (pl *plan) batched(p problem, form routine.Form, elements int) problem {
+	p.form, p.Batch = form, pl.size/p.typ.Size()/elements
 	return p.of(elements)
 }
 
 func (pl *plan) floatCopy() problem {
-	return pl.whole(problem{routine: core.Copy, typ: dtype.F32, batch: 1})
+	return pl.whole(problem{routine: routine.Copy, typ: dtype.F32, Ints: routine.Ints{Batch: 1}})
 }
 
 func (pl *plan) roof() {
 	pl.add(pl.floatCopy().by(memcpy), Target{})
-	for _, p := range variants(core.Copy) {
+	for _, p := range variants("roof") {
 		pl.add(pl.whole(p), streamTarget)
 	}
 }
@@ -162,23 +152,23 @@ func (pl *plan) awkward() {
 	target, long := Target{Share: 0.65}, int(1e7*float64(pl.size)/FullSize)
 	for _, p := range headline {
 		for _, n := range []int{100, 1000, 1025} {
-			pl.add(pl.batched(p, core.StridedBatched, n), target)
+			pl.add(pl.batched(p, routine.StridedBatched, n), target)
 		}
 		pl.add(pl.whole(p).laid(shifted), target)
-		if !p.hasMatrix() {
-			pl.add(pl.batched(p, core.StridedBatched, 256).laid(interleaved), target)
+		if !p.routine.Has(routine.M) {
+			pl.add(pl.batched(p, routine.StridedBatched, 256).laid(interleaved), target)
 			continue
 		}
 		for _, shape := range [][2]int{{3, long}, {long, 3}} {
-			p.m, p.n = shape[0], shape[1]
+			p.M, p.N = shape[0], shape[1]
 			pl.add(p, target)
 		}
 	}
 }
 
 func (pl *plan) stream() {
-	for _, p := range streaming {
-		if p.routine != core.Copy {
+	for _, p := range slices.Concat(variants("roof"), variants("stream")) {
+		if p.routine.Trial.Set == pl.set {
 			pl.add(pl.whole(p), streamTarget)
 		}
 		for _, form := range batchForms {
@@ -187,17 +177,17 @@ func (pl *plan) stream() {
 	}
 }
 
-// square is 16384² at full size in every type, where the first slot holds that.
+// square is 16384² at full size in every type, where there is room.
 func (pl *plan) square(p problem) problem {
 	side := 1 << ((bits.Len(uint(pl.size/dtype.F32.Size())) - 1) / 2)
-	for side*side*p.typ.Size() > pl.slots[0] {
+	for side*side*p.typ.Size() > pl.widest {
 		side /= 2
 	}
 	return p.of(side * side)
 }
 
 func (pl *plan) gemv() {
-	for _, p := range variants(core.Gemv) {
+	for _, p := range variants("gemv") {
 		pl.add(pl.square(p), gemvTarget)
 		for _, side := range []int{32, 256} {
 			for _, form := range batchForms {
@@ -207,12 +197,36 @@ func (pl *plan) gemv() {
 	}
 }
 
+func (pl *plan) transpose() {
+	for _, p := range variants(pl.set) {
+		if p.TransB == routine.NoTrans {
+			bare := p
+			bare.bare = true
+			pl.add(pl.whole(bare), Target{Share: 0.85, Peer: 1})
+		}
+		pl.add(pl.whole(p), Target{Share: 0.85, Peer: 1})
+		if p.TransA == routine.NoTrans || p.TransB != routine.NoTrans {
+			continue
+		}
+		p.bare = true
+		for _, side := range []int{8, 100} {
+			pl.add(pl.batched(p, routine.StridedBatched, side*side), Target{Share: 0.65})
+		}
+		// Odd sizes leave no column aligned.
+		odd := pl.whole(p)
+		odd.M, odd.N = odd.M-1, odd.N-3
+		pl.add(odd, Target{Share: 0.65, Peer: 1})
+		odd.M, odd.N = 3, pl.size/p.typ.Size()/4
+		pl.add(odd, Target{Share: 0.65, Peer: 1})
+	}
+}
+
 func (pl *plan) rotations() {
-	for _, p := range variants(core.Rotg, core.Rotmg) {
-		p.n = 1
+	for _, p := range variants("rotations") {
+		p.N = 1
 		pl.add(p, Target{})
 		for _, p.form = range batchForms {
-			p.batch = pl.size / 1024
+			p.Batch = pl.size / 1024
 			pl.add(p, Target{})
 		}
 	}
@@ -222,14 +236,14 @@ func (pl *plan) rotations() {
 func (pl *plan) zeros() {
 	add := func(problems []problem, sized func(problem) problem, target func(problem) Target) {
 		for _, p := range problems {
-			if p.zeros = true; p.routine != core.Copy && p.routine != core.Swap {
+			if p.zeros = true; p.routine.Flops != nil || p.routine.Trial.Summed != nil || p.routine.Scalars != nil {
 				pl.add(sized(p), target(p))
 			}
 		}
 	}
 	add(headline, pl.whole, largeTarget)
-	add(streaming, pl.whole, func(problem) Target { return streamTarget })
-	add(variants(core.Gemv), pl.square, func(problem) Target { return gemvTarget })
+	add(variants("stream"), pl.whole, func(problem) Target { return streamTarget })
+	add(variants("gemv"), pl.square, func(problem) Target { return gemvTarget })
 }
 
 func (pl *plan) ladder() {
@@ -240,7 +254,7 @@ func (pl *plan) ladder() {
 	}
 }
 
-var smallDot = problem{routine: core.Dot, typ: dtype.F32, n: 1024, batch: 1}
+var smallDot = problem{routine: routine.Dot, typ: dtype.F32, Ints: routine.Ints{N: 1024, Batch: 1}}
 
 func (pl *plan) latency() {
 	pl.add(smallDot.by(blocking), noSlower)

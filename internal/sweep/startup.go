@@ -9,7 +9,9 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/cublas"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/harness"
 )
 
 // The libraries' names.
@@ -20,24 +22,22 @@ const (
 
 // FirstResult is the program whose start is timed: it opens the named library,
 // makes one blocking dot, checks it, and only then prints.
-func FirstResult(name string, config core.Config, out io.Writer) (err error) {
-	slots := slotSizes{MinSize, MinSize, MinSize, MinSize, MinSize}
-	var l library
+func FirstResult(name string, config engine.Config, out io.Writer) (err error) {
+	var l harness.Library
 	if name == peerName {
-		l, err = newPeer(slots)
+		l, err = cublas.NewPeer()
 	} else {
-		var h *core.Handle
-		if h, err = core.New(config); err != nil {
-			return err
+		var h *engine.Handle
+		if h, err = engine.New(config); err == nil {
+			defer h.Close()
+			l = harness.NewOurs(h)
 		}
-		defer h.Close()
-		l, err = newOurs(h, slots)
 	}
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, l.close()) }()
-	if _, err = verified(l, smallDot.by(blocking), ourTolerance); err == nil {
+	defer func() { err = errors.Join(err, l.Close()) }()
+	if err = runOnce(l, smallDot.by(blocking)); err == nil {
 		_, err = fmt.Fprintln(out, "ok")
 	}
 	return err
@@ -74,5 +74,5 @@ func timeToOutput(command *exec.Cmd) timing {
 	if err := command.Run(); err != nil {
 		return timing{err: fmt.Errorf("%w: %s", err, bytes.TrimSpace(complaint.Bytes()))}
 	}
-	return timing{us: microseconds(output.stopped.Sub(start))}
+	return timing{us: output.stopped.Sub(start).Seconds() * 1e6}
 }

@@ -1,5 +1,5 @@
 // Package sweep times the routines over types, forms and sizes, against the
-// device's copy rate and, where it exists, cuBLAS. Each result is checked before it is timed.
+// device's copy rate and, where it exists, cuBLAS. It judges the memory that it timed.
 package sweep
 
 import (
@@ -12,9 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/cublas"
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/internal/status"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -23,6 +26,8 @@ const (
 	MinSize = 64 << 10
 	cpuSize = 4 << 20
 )
+
+const nvidia = 0x10de
 
 // Options says what to run. An empty filter keeps everything.
 type Options struct {
@@ -52,7 +57,7 @@ func (o *Options) validate() error {
 		return fmt.Errorf("sample length %v is not above 0 and at most 1s", o.Sample)
 	}
 	var routines []string
-	for _, r := range core.Routines {
+	for _, r := range routine.All {
 		routines = append(routines, r.Name)
 	}
 	return cmp.Or(allKnown("set", o.Sets, Sets), allKnown("routine", o.Routines, routines))
@@ -79,14 +84,14 @@ func (o *Options) selects(t trial) bool {
 type runner struct {
 	*Options
 	report *Report
-	// libraries holds ours, and then the peer if there is one.
-	libraries []library
+	ours   harness.Library
+	peer   *cublas.Peer
 	// peerTimes saves timing again what several rows of a set are compared with.
 	peerTimes map[trial]timing
 }
 
 // Run makes a sweep on the handle's device. A row that fails does not end it: see [Report.Err].
-func Run(ctx context.Context, h *core.Handle, options Options) (*Report, error) {
+func Run(ctx context.Context, h *engine.Handle, options Options) (*Report, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
@@ -97,70 +102,42 @@ func Run(ctx context.Context, h *core.Handle, options Options) (*Report, error) 
 	if device.Kind == vk.CPU {
 		size = cpuSize
 	}
-	size, slots := fit(cmp.Or(options.Size, size), device, libraries)
-	trials := everyTrial(size, slots)
+	size, widest := fit(cmp.Or(options.Size, size), device, libraries)
+	trials := everyTrial(size, widest)
 	if !slices.ContainsFunc(trials, options.selects) {
 		return nil, errors.New("no row of the sweep passes all the filters")
 	}
 	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.set != Sets[0] && !options.selects(t) })
 
-	r := &runner{Options: &options, peerTimes: map[trial]timing{}, report: &Report{
+	r := &runner{Options: &options, ours: harness.NewOurs(h), peerTimes: map[trial]timing{}, report: &Report{
 		Device: device.Name, Kind: device.Kind, Driver: device.Driver, OperandBytes: size, Guard: options.Guard,
 	}}
-	defer r.close()
-	if err := r.open(h, slots); err != nil {
+	// Freeing fails only in a library that is broken, which its rows have already said.
+	defer r.ours.Close()
+	var err error
+	if options.Peer != "" {
+		if r.peer, err = cublas.NewPeer(); err != nil {
+			return nil, err
+		}
+		defer r.peer.Close()
+		r.report.Peer, err = r.peer.Describe()
+	} else if device.VendorID == nvidia {
+		if err = cublas.HoldClocks(); err != nil {
+			err = fmt.Errorf("an NVIDIA card keeps its clocks only beside a CUDA context, which its driver refused: %w", err)
+		}
+	}
+	if err != nil {
 		return nil, err
 	}
 	return r.report, r.runAll(ctx, trials)
 }
 
-func (r *runner) open(h *core.Handle, slots slotSizes) error {
-	l, err := newOurs(h, slots)
-	if err != nil {
-		return err
-	}
-	if r.libraries = append(r.libraries, l); r.Peer == "" {
-		return nil
-	}
-	p, err := newPeer(slots)
-	if err != nil {
-		return err
-	}
-	r.libraries = append(r.libraries, p)
-	r.report.Peer, err = p.Describe()
-	return err
-}
-
-// Freeing fails only in a library that is broken, which its rows have already said.
-func (r *runner) close() {
-	for _, l := range r.libraries {
-		_ = l.close()
-	}
-}
-
-func (r *runner) dropTable(shape tableShape) {
-	for _, l := range r.libraries {
-		_ = l.dropTable(shape)
-	}
-}
-
 func (r *runner) runAll(ctx context.Context, trials []trial) error {
-	lastUse := map[tableShape]int{}
-	for i, t := range trials {
-		for _, shape := range t.job().tables() {
-			lastUse[shape] = i
-		}
-	}
 	var ready []*Row
 	for i, t := range trials {
 		row := r.run(ctx, t)
 		if err := ctx.Err(); err != nil {
 			return err
-		}
-		for shape, last := range lastUse {
-			if last == i {
-				r.dropTable(shape)
-			}
 		}
 		if t.set == Sets[0] {
 			r.report.raiseRoof(row)
@@ -180,12 +157,12 @@ func (r *runner) runAll(ctx context.Context, trials []trial) error {
 func (r *runner) run(ctx context.Context, t trial) *Row {
 	row := newRow(t)
 	switch ours := r.time(ctx, ourName, t); {
-	case errors.Is(ours.err, core.ErrUnsupported):
+	case errors.Is(ours.err, status.ErrUnsupported):
 		row.Skipped = ours.err.Error()
 		return row
 	case ours.err != nil:
 		row.Failure = ours.err.Error()
-		row.Wrong = errors.Is(ours.err, suite.ErrWrong)
+		row.Wrong = errors.Is(ours.err, harness.ErrWrong)
 		return row
 	default:
 		row.US = ours.us
@@ -198,7 +175,7 @@ func (r *runner) run(ctx context.Context, t trial) *Row {
 
 func (r *runner) compare(ctx context.Context, t trial, row *Row) {
 	var notes []string
-	for _, equivalent := range t.equivalents() {
+	for _, equivalent := range t.equivalents(r.peer.Has) {
 		way := trial{problem: equivalent, set: t.set}
 		peer, known := r.peerTimes[way]
 		if !known {
@@ -228,7 +205,7 @@ func (r *runner) time(ctx context.Context, name string, t trial) timing {
 		length *= 16
 	}
 	if name == peerName {
-		return measure(r.libraries[1], t.problem, length, peerTolerance)
+		return measure(ctx, r.peer, t.problem, length)
 	}
-	return measure(r.libraries[0], t.problem, length, ourTolerance)
+	return measure(ctx, r.ours, t.problem, length)
 }

@@ -12,9 +12,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
-	"github.com/vkblas/vkblas/internal/suite"
+	"github.com/vkblas/vkblas/internal/engine"
+	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/testenv"
 	"github.com/vkblas/vkblas/vk"
 )
@@ -25,28 +27,25 @@ func TestMain(m *testing.M) {
 	if os.Args[len(os.Args)-1] != firstResultArgument {
 		testenv.Main(m)
 	}
-	if err := FirstResult(ourName, core.Config{}, os.Stdout); err != nil {
+	if err := FirstResult(ourName, engine.Config{}, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func open(t *testing.T, config core.Config) *core.Handle {
-	h, err := core.New(config)
+func open(t *testing.T, config engine.Config) *engine.Handle {
+	h, err := engine.New(config)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, h.Close()) })
 	return h
 }
 
-// smallest returns vkblas with the least slots, and the trials in the types that the device has.
-func smallest(t *testing.T) (library, []trial) {
-	h := open(t, core.Config{})
-	device := h.Device()
-	size, slots := fit(MinSize, device, 1)
-	l, err := newOurs(h, slots)
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, l.close()) })
-	return l, slices.DeleteFunc(everyTrial(size, slots), func(t trial) bool {
+// smallest returns vkblas, and the least trials in the types that the device has.
+func smallest(t *testing.T) (harness.Library, []trial) {
+	h := open(t, engine.Config{})
+	device, l := h.Device(), harness.NewOurs(h)
+	t.Cleanup(func() { assert.NoError(t, l.Close()) })
+	return l, slices.DeleteFunc(everyTrial(fit(MinSize, device, 1)), func(t trial) bool {
 		return t.typ.Real() == dtype.F64 && !device.Float64 || t.typ.Is16Bit() && !device.Storage16
 	})
 }
@@ -64,7 +63,7 @@ func TestSweepTimesEverySet(t *testing.T) {
 	if testing.Short() {
 		options.Sets = []string{"large", "latency", "transfer", "startup"}
 	}
-	report, err := Run(t.Context(), open(t, core.Config{}), options)
+	report, err := Run(t.Context(), open(t, engine.Config{}), options)
 	require.NoError(t, err)
 	for _, set := range Sets {
 		assert.Equal(t, set == "roof" || keeps(options.Sets, set), len(report.inSet(set).Rows) > 0, set)
@@ -83,7 +82,7 @@ func TestSweepTimesEverySet(t *testing.T) {
 }
 
 func TestMissingFeatureIsASkip(t *testing.T) {
-	h := open(t, core.Config{Private: &core.PrivateDevice{HideFloat64: true}})
+	h := open(t, engine.Config{Private: &device.Private{HideFloat64: true}})
 	report, err := Run(t.Context(), h, quick(Options{Sets: []string{"large"}, Routines: []string{"nrm2"}, Types: []dtype.Type{dtype.F64}}))
 	require.NoError(t, err)
 	require.NoError(t, report.Err())
@@ -94,7 +93,7 @@ func TestMissingFeatureIsASkip(t *testing.T) {
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {
-	h := open(t, core.Config{})
+	h := open(t, engine.Config{})
 	for message, options := range map[string]Options{
 		`unknown set "big"`:      quick(Options{Sets: []string{"big"}}),
 		`unknown routine "gemm"`: quick(Options{Routines: []string{"gemm"}}),
@@ -108,36 +107,39 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	}
 }
 
-// faulty spoils each job before it is bound.
+// faulty spoils each call once it has its memory.
 type faulty struct {
-	library
-	spoil func(*core.Call)
+	harness.Library
+	spoil func(*routine.Call)
 }
 
-func (f faulty) bind(j *job, result []byte) (func() error, error) {
-	spoiled := j.job()
-	f.spoil(spoiled.Call)
-	return f.library.bind(spoiled, result)
+func (f faulty) Attach(b *harness.Bound) (func() error, error) {
+	run, err := f.Library.Attach(b)
+	return func() error {
+		defer func(right routine.Call) { *b.Call = right }(*b.Call)
+		f.spoil(b.Call)
+		return run()
+	}, err
 }
 
 // idle does no work.
-type idle struct{ library }
+type idle struct{ harness.Library }
 
-func (idle) bind(*job, []byte) (func() error, error) { return func() error { return nil }, nil }
+func (idle) Attach(*harness.Bound) (func() error, error) { return func() error { return nil }, nil }
 
 func TestCallThatDoesNothingIsCaught(t *testing.T) {
 	l, trials := smallest(t)
 	for _, trial := range trials {
-		if trial.method == queued && trial.set != "ladder" && trial.form != core.Batched {
-			_, err := verified(idle{l}, trial.problem, ourTolerance)
-			assert.ErrorIs(t, err, suite.ErrWrong, newRow(trial))
+		if trial.method == queued && trial.set != "ladder" && trial.form != routine.Batched {
+			err := measure(t.Context(), idle{l}, trial.problem, time.Nanosecond).err
+			assert.ErrorIs(t, err, harness.ErrWrong, newRow(trial))
 		}
 	}
 }
 
 func TestCallThatStopsShortFailsItsRow(t *testing.T) {
 	l, trials := smallest(t)
-	short := faulty{l, func(c *core.Call) {
+	short := faulty{l, func(c *routine.Call) {
 		if c.Batch > 1 {
 			c.Batch--
 		} else {
@@ -145,33 +147,41 @@ func TestCallThatStopsShortFailsItsRow(t *testing.T) {
 		}
 	}}
 	trials = slices.DeleteFunc(trials, func(t trial) bool {
-		return t.typ != dtype.F32 || t.set != "large" && (t.set != "batch" || t.n != 16)
+		return t.typ != dtype.F32 || t.set != "large" && (t.set != "batch" || t.N != 16)
 	})
 	options := quick(Options{})
-	r := &runner{Options: &options, report: &Report{}, libraries: []library{short}}
+	r := &runner{Options: &options, report: &Report{}, ours: short}
 	require.NoError(t, r.runAll(t.Context(), trials))
 	require.NotEmpty(t, r.report.Rows)
 	for _, row := range r.report.Rows {
 		assert.True(t, row.Wrong, row)
 		assert.Zero(t, row.US)
 	}
-	assert.ErrorIs(t, r.report.Err(), suite.ErrWrong)
+	assert.ErrorIs(t, r.report.Err(), harness.ErrWrong)
 }
 
-// A batch of dots and the gemv that stands for it must give the same sums from the same data.
 func TestPeerDoesTheSameWork(t *testing.T) {
+	has := func(c *routine.Call) bool {
+		return !c.Routine.Extension && (c.Form == routine.Plain || c.Routine == routine.Gemv)
+	}
+	ways := map[string][]string{}
 	for _, trial := range everyTrial(fit(MinSize, vk.Info{}, 1)) {
-		j := trial.job()
-		for _, way := range trial.equivalents() {
-			other := way.job()
-			if j.routine != core.Amax {
-				require.Equal(t, j.bytes(), other.bytes(), newRow(trial))
-			}
-			if way.bare {
-				last := position{batch: j.batch - 1}
-				require.Equal(t, newData(j).expect(2, last), newData(other).expect(2, last), newRow(trial))
+		row := newRow(trial)
+		key := words(row.name(), row.Type, row.Form)
+		ways[key] = nil
+		for _, way := range trial.equivalents(has) {
+			ways[key] = append(ways[key], way.routine.Name)
+			if trial.routine != routine.Amax {
+				require.Equal(t, trial.bytes(), way.bytes(), row)
 			}
 		}
+	}
+	for key, want := range map[string][]string{
+		"dot f32 batched": {"gemv", "gemv"}, "dotc c64 strided": {"gemv"}, "axpby f64 strided": {"geam"}, "axpby f16 plain": nil, "amax f32 plain": {"iamax"},
+		"dgmm right f32 strided": {"dgmm"}, "dgmm left f32 strided": nil, "rot f32 strided": {"rot"}, "rot f32 batched": nil, "rotm f32 strided": nil, "nrm2 f32 strided": nil,
+	} {
+		require.Contains(t, ways, key)
+		assert.Equal(t, want, ways[key], key)
 	}
 }
 
@@ -184,7 +194,7 @@ func TestFullSizeHasTheTargetRows(t *testing.T) {
 		require.NotContains(t, rows, key)
 		rows[key], routines[row.Routine] = row, true
 	}
-	assert.Len(t, routines, len(core.Routines))
+	assert.Len(t, routines, len(routine.All))
 	for key, want := range map[string]struct {
 		batch, bytes int
 		target       Target
@@ -214,10 +224,10 @@ func TestFullSizeHasTheTargetRows(t *testing.T) {
 
 func TestSizesShrinkToFit(t *testing.T) {
 	for _, device := range []vk.Info{{Memory: 2 << 30, MaxAllocation: 2 << 30}, {Memory: 16 << 30, MaxAllocation: 1 << 30}} {
-		size, slots := fit(FullSize, device, 1)
+		size, widest := fit(FullSize, device, 1)
 		assert.Less(t, size, FullSize)
 		assert.GreaterOrEqual(t, size, FullSize/4)
-		assert.LessOrEqual(t, slices.Max(slots[:]), device.MaxAllocation)
-		assert.Less(t, slots[0]+slots[1]+slots[2]+slots[3]+slots[4], device.Memory)
+		assert.LessOrEqual(t, widest, device.MaxAllocation)
+		assert.Less(t, widest+3*size, device.Memory)
 	}
 }

@@ -22,6 +22,25 @@ static void allocation(void)
     FAILS(invalid_pointer, "already freed", vkblas_free(bytes));
 }
 
+static void memory_info(void)
+{
+    const size_t size = 300 << 20;
+    size_t before, after, total;
+    /* Other programs may allocate or free between two readings. */
+    int tries = 20;
+    do {
+        CHECK(tries-- > 0);
+        OK(vkblas_mem_get_info(&before, &total));
+        void *p = device_zeros(size);
+        OK(vkblas_mem_get_info(&after, &total));
+        OK(vkblas_free(p));
+        OK(vkblas_synchronize());
+    } while (after + size / 2 > before);
+    CHECK(after > 0 && before < total);
+    FAILS(invalid_pointer, "total is null", vkblas_mem_get_info(&after, NULL));
+    FAILS(invalid_pointer, "cannot be accessed", vkblas_mem_get_info(wild, &total));
+}
+
 static void copies(float *x)
 {
     float host[7], *y = device_zeros(sizeof values);
@@ -101,6 +120,7 @@ int main(void)
     rocblas_handle handle = new_handle();
     float after[6], *x = upload(values, sizeof values);
     allocation();
+    memory_info();
     copies(x);
     arithmetic(handle, x);
     host_mode(handle, x);

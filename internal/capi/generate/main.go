@@ -11,7 +11,7 @@ import (
 	"text/template"
 
 	"github.com/vkblas/vkblas/internal/capi"
-	"github.com/vkblas/vkblas/internal/core"
+	"github.com/vkblas/vkblas/internal/status"
 )
 
 //go:embed *.tmpl
@@ -32,11 +32,11 @@ func main() {
 }
 
 func write(path string) error {
-	var statuses []core.Status
-	for s := range core.ArchMismatch + 1 {
+	var statuses []status.Status
+	for s := range status.ArchMismatch + 1 {
 		statuses = append(statuses, s)
 	}
-	data := map[string]any{"Entries": capi.Entries, "Statuses": statuses, "Undefined": core.Status(-1)}
+	data := map[string]any{"Entries": capi.Entries, "Statuses": statuses, "Undefined": status.Status(-1)}
 	var text bytes.Buffer
 	if err := templates.ExecuteTemplate(&text, filepath.Base(path)+".tmpl", data); err != nil {
 		return err

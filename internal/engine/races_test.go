@@ -1,0 +1,226 @@
+package engine_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/internal/status"
+)
+
+const arenaLength = 256
+
+var worksInPlace = []*routine.Routine{routine.Axpy, routine.Axpby, routine.Copy, routine.Swap, routine.DivOrZero, routine.Dgmm}
+
+// crowd is a call whose arguments all lie in one small arena.
+type crowd struct {
+	*routine.Call
+	// starts holds where each operand begins, or each of its members.
+	starts [][]int
+	// alphaAt is negative for a host scalar.
+	alphaAt int
+}
+
+func drawCrowd(random *rand.Rand, r *routine.Routine, form routine.Form) *crowd {
+	c := &crowd{Call: packedCall(r, form, 1+random.IntN(3), 1+random.IntN(3), 1+random.IntN(3)), alphaAt: -1}
+	c.Side, c.TransA = c.Side+random.IntN(2), c.TransA+random.IntN(2)
+	spread := 8 << random.IntN(5)
+	for i, spec := range r.Operands {
+		o, starts := &c.Operands[i], []int{random.IntN(spread)}
+		o.Inc, o.Stride = random.IntN(9)-4, random.IntN(41)-20
+		for c.IsTable(i) && len(starts) < c.Batch {
+			starts = append(starts, random.IntN(spread))
+		}
+		if like := random.IntN(3 * len(r.Operands)); like < i && c.IsTable(like) == c.IsTable(i) {
+			// The same place, or the same but for one member or one step.
+			o.Inc, o.Stride, starts = c.Operands[like].Inc, c.Operands[like].Stride, slices.Clone(c.starts[like])
+			*[]*int{&starts[len(starts)-1], &o.Inc, &o.Stride, new(0), new(0)}[random.IntN(5)] += 1 + random.IntN(8)
+		}
+		if spec.Kind == routine.Matrix && o.Inc < c.M {
+			o.Inc = c.M + random.IntN(3)
+		}
+		c.starts = append(c.starts, starts)
+	}
+	if len(r.Scalars) > 0 && random.IntN(2) == 0 {
+		c.alphaAt = random.IntN(spread)
+	}
+	if c.IsEmpty() || breaksSizeRules(c.Call) {
+		return drawCrowd(random, r, form)
+	}
+	return c
+}
+
+// elements lists an operand's places in the arena, in logical order.
+func (c *crowd) elements(i int) (places []int) {
+	for _, start := range c.starts[i] {
+		for _, offset := range offsetsOf(stepsOf(c.Call, i)) {
+			places = append(places, start+offset)
+		}
+	}
+	return places
+}
+
+// judge finds by brute force whether the call races, and whether the rules promise to take it.
+func (c *crowd) judge() (races, promised bool) {
+	promised = true
+	for i, spec := range c.Routine.Operands {
+		if spec.Access&routine.Write == 0 {
+			continue
+		}
+		written := c.elements(i)
+		races = races || repeats(written) || slices.Contains(written, c.alphaAt)
+		for j := range c.Routine.Operands {
+			other := c.elements(j)
+			pairs := slices.Contains(worksInPlace, c.Routine) && c.Layout(i).Dims == c.Layout(j).Dims
+			for k, place := range other {
+				if j != i && slices.Contains(written, place) {
+					races = races || !pairs || written[k] != place
+					promised = promised && slices.Equal(written, other)
+				}
+			}
+		}
+	}
+	return races, promised && !races
+}
+
+// in places each operand in the arena that arenaOf gives it, and alpha in that of the first.
+func (c *crowd) in(t *testing.T, arenaOf func(operand int) device.Span) *routine.Call {
+	call := *c.Call
+	for i, starts := range c.starts {
+		var members []device.Span
+		for _, start := range starts {
+			members = append(members, arenaOf(i).Slice(start, arenaLength, word))
+		}
+		if c.IsTable(i) {
+			call.Operands[i].Table = tableOf(t, shared(t), members...)
+		} else {
+			call.Operands[i].Span = members[0]
+		}
+	}
+	if c.alphaAt >= 0 {
+		call.Scalars[0].OnDevice, call.Scalars[0].Span = true, arenaOf(0).Slice(c.alphaAt, c.alphaAt+1, word)
+	}
+	return &call
+}
+
+// apart is what the arena must hold after the call: it runs with a copy of the arena for each operand.
+func (c *crowd) apart(t *testing.T, initial []byte) []byte {
+	copies := uploadBytes(t, shared(t), slices.Repeat(initial, len(c.starts)))
+	require.NoError(t, shared(t).Run(c.in(t, func(i int) device.Span { return copies.Slice(i, i+1, len(initial)) })))
+	want, results := slices.Clone(initial), downloadBytes(t, copies)
+	for i, spec := range c.Routine.Operands {
+		for _, place := range c.elements(i) {
+			if spec.Access&routine.Write != 0 {
+				copy(want[place*word:][:word], results[i*len(initial)+place*word:])
+			}
+		}
+	}
+	return want
+}
+
+func TestOverlapRulesAgainstBruteForce(t *testing.T) {
+	h, initial := shared(t), noise(dtype.F32, arenaLength, 0)
+	forEachForm(t, func(t *testing.T, r *routine.Routine, form routine.Form) {
+		random, arena := rand.New(rand.NewPCG(3, uint64(form))), uploadBytes(t, h, initial)
+		accepted := 0
+		for range scaled(30, 100, 2_000) {
+			c := drawCrowd(random, r, form)
+			races, promised := c.judge()
+			about := fmt.Sprintf("at %v, alpha at %d: %+v", c.starts, c.alphaAt, *c.Call)
+			if err := h.Run(c.in(t, func(int) device.Span { return arena })); err != nil {
+				require.ErrorIs(t, err, status.ErrOverlap, about)
+				require.False(t, promised, "%v, %s", err, about)
+				continue
+			}
+			accepted++
+			require.False(t, races, about)
+			require.Equal(t, c.apart(t, initial), downloadBytes(t, arena), about)
+			require.NoError(t, arena.Write(t.Context(), initial, 1))
+		}
+		assert.Positive(t, accepted)
+	})
+}
+
+func TestInPlaceWorks(t *testing.T) {
+	h := shared(t)
+	for _, r := range worksInPlace {
+		for _, form := range routine.Forms {
+			c, last := packedCall(r, form, 5, 7, 3), len(r.Operands)-1
+			apart, inPlace := newProblem(t, h, c), newProblem(t, h, c)
+			for member, s := range apart.buffers[last] {
+				require.NoError(t, h.Copy(s, apart.buffers[0][member]))
+			}
+			inPlace.buffers[last] = inPlace.buffers[0]
+			inPlace.attach(t, h, last)
+			require.NoError(t, apart.run(h))
+			require.NoError(t, inPlace.run(h), c.Function())
+			requireSameBytes(t, apart.contents(t)[last:], inPlace.contents(t)[last:])
+		}
+	}
+}
+
+func TestRowsAndBlocksOfOneLargeMatrixAreProvedApart(t *testing.T) {
+	const order, half = 2_000, 1_000
+	h := shared(t)
+	matrix := allocFloats(t, h, order*order)
+	from := func(row, column int) device.Span { return matrix.Slice(row+column*order, order*order, word) }
+
+	rows := packedCall(routine.Swap, routine.StridedBatched, 1, order, half)
+	members := packedCall(routine.Swap, routine.Batched, 1, order, half)
+	shuffled := rand.New(rand.NewPCG(1, 1)).Perm(order)
+	for i := range 2 {
+		rows.Operands[i] = routine.Operand{Type: dtype.F32, Span: from(i, 0), Inc: order, Stride: 2}
+		var spans []device.Span
+		for _, row := range shuffled[i*half:][:half] {
+			spans = append(spans, from(row, 0))
+		}
+		members.Operands[i] = routine.Operand{Type: dtype.F32, Table: tableOf(t, h, spans...), Inc: order}
+	}
+	assert.NoError(t, checkOnly(h, rows), "even and odd rows")
+	assert.NoError(t, checkOnly(h, members), "rows in any order")
+
+	// The update of an LU factorization: a column and a row change the block between them.
+	update := vectorCall(routine.Ger, 1, from(1, 0), from(0, 1), from(1, 1))
+	update.M, update.N, update.Operands[1].Inc, update.Operands[2].Inc = order-1, order-1, order, order
+	assert.NoError(t, checkOnly(h, update))
+	update.Operands[1].Span = from(1, 1)
+	assertFails(t, checkOnly(h, update), status.ErrOverlap, "A is written, and may share memory with y")
+}
+
+func TestAnotherBatchCountOrResultNeedsNoNewProof(t *testing.T) {
+	const members, n = 3_000, 2
+	h := shared(t)
+	memory := allocFloats(t, h, 8*members)
+	// Unevenly spaced vectors, in pairs that interleave, around a gap for results.
+	start := func(i int) int { return i/2*5 + i%2 + i/(members/2)*2*members }
+	table, err := h.NewTable(members, func(i int) device.Span { return memory.Slice(start(i), start(i)+2*n, word) })
+	require.NoError(t, err)
+	for _, r := range []*routine.Routine{routine.Scal, routine.Nrm2} {
+		for step := range 10 {
+			c := packedCall(r, routine.Batched, 1, n, members-step)
+			c.Operands[0].Table, c.Operands[0].Inc = table, 2
+			c.Operands[1].Span = memory.Slice(start(members/2-1)+2*n+step, 8*members, word)
+			require.NoError(t, checkOnly(h, c))
+			assert.Equal(t, 1, reflect.ValueOf(table).Elem().FieldByName("proofs").Len(), "questions that took a visit to every member")
+		}
+	}
+	require.NoError(t, table.Free())
+}
+
+func TestOverlapOnTheHostOrWithTheWorkspaceIsRefused(t *testing.T) {
+	h := shared(t)
+	x := uploadFloats(t, h, repeated(1, 100_000)...)
+	c := vectorCall(routine.Argmax, 0, x)
+	c.Operands[1].Host = make([]byte, word)
+	c.Operands[2].Host = c.Operands[1].Host
+	assertFails(t, h.Run(c), status.ErrOverlap, "index", "value")
+	assertFails(t, errorOf(hostSum(h.WithWorkspace(x), x)), status.ErrOverlap, "the workspace")
+}

@@ -1,0 +1,211 @@
+package routine
+
+import (
+	"strconv"
+	"strings"
+	"unsafe"
+)
+
+// Arg is an *Int, a scalar or an OperandSpec.
+type Arg interface{ params(*paramList) }
+
+// Ints holds the integers of a call that belong to no operand.
+type Ints struct {
+	Side, TransA, TransB int
+	// Batch is taken as 1 in the plain form.
+	M, N, Batch int
+}
+
+// Int describes one of them: a size or an enum.
+type Int struct {
+	Name string
+	// at is its offset in Ints. A function in its place would move every call to the heap.
+	at uintptr
+	// CType is empty for the integer of the entry point's width.
+	CType string
+	// Key names it in profiles. Flag and Short are rocblas-bench's spellings where those differ.
+	Key, Flag, Short, Usage string
+	// Default is rocblas-bench's. An enum's values count from it.
+	Default int
+	// An enum has Words for its legal values, and Letters, which may be more, for logs.
+	Words   []string
+	Letters string
+}
+
+// The values of rocblas_side and rocblas_operation.
+const (
+	Left, Right               = 141, 142
+	NoTrans, Trans, ConjTrans = 111, 112, 113
+)
+
+// The integers.
+var (
+	M     = size("m", "`rows`", unsafe.Offsetof(Ints{}.M))
+	N     = size("n", "a vector's `length`, or columns", unsafe.Offsetof(Ints{}.N))
+	Batch = &Int{Name: "batch_count", Key: "batch_count", Usage: "the `count` of batches", Default: 1, at: unsafe.Offsetof(Ints{}.Batch)}
+	Side  = &Int{
+		Name: "side", Key: "side", Usage: "the `letter` L or R", CType: "rocblas_side",
+		Default: Left, Words: []string{"left", "right"}, Letters: "LRB", at: unsafe.Offsetof(Ints{}.Side),
+	}
+	// OnlyTrans is TransA, under the name that it has in a routine with one matrix.
+	OnlyTrans = operation("trans", "A", unsafe.Offsetof(Ints{}.TransA))
+	TransA    = operation("transA", "A", OnlyTrans.at)
+	TransB    = operation("transB", "B", unsafe.Offsetof(Ints{}.TransB))
+)
+
+func size(name, usage string, at uintptr) *Int {
+	return &Int{Name: name, Key: strings.ToUpper(name), Flag: "size" + name, Short: name, Usage: usage, Default: 128, at: at}
+}
+
+func operation(name, matrix string, at uintptr) *Int {
+	return &Int{
+		Name: name, Key: "trans" + matrix, Flag: "transpose" + matrix, Usage: "the `letter` N, T or C", CType: "rocblas_operation",
+		Default: NoTrans, Words: []string{"N", "T", "C"}, Letters: "NTC", at: at,
+	}
+}
+
+// In finds the value.
+func (p *Int) In(v *Ints) *int { return (*int)(unsafe.Add(unsafe.Pointer(v), p.at)) }
+
+// IsSize reports whether p is a size or the batch count.
+func (p *Int) IsSize() bool { return p.CType == "" }
+
+// Text is a value as logs write it.
+func (p *Int) Text(value int) string {
+	if i := uint(value - p.Default); i < uint(len(p.Letters)) {
+		return p.Letters[i : i+1]
+	}
+	return strconv.Itoa(value)
+}
+
+// Dim says which size gives an operand's rows or columns.
+type Dim func(*Ints) *Int
+
+func (p *Int) dim(*Ints) *Int { return p }
+
+// pick is the size first while the enum has its first value, and otherwise second.
+func (p *Int) pick(first, second *Int) Dim {
+	return func(v *Ints) *Int {
+		if *p.In(v) == p.Default {
+			return first
+		}
+		return second
+	}
+}
+
+// Of is the size's value. A nil Dim is 1.
+func (d Dim) Of(v *Ints) int {
+	if d == nil {
+		return 1
+	}
+	return *d(v).In(v)
+}
+
+type scalarName string
+
+const alpha, beta scalarName = "alpha", "beta"
+
+// Access says whether an operand is read, written or both.
+type Access int
+
+// The kinds of access.
+const (
+	Read Access = 1 << iota
+	Write
+)
+
+// Kind says which arguments go with an operand.
+type Kind int
+
+// The kinds of operand.
+const (
+	// Vector has an increment, and Matrix a leading dimension.
+	Vector Kind = iota
+	Matrix
+	// Result is one value for each batch, packed in every form, on the host or the device.
+	Result
+	// Values is a few packed values for each batch, on the host or the device.
+	Values
+)
+
+// Gate makes an access depend on a scalar not being zero. It is 1 more than the scalar's index.
+type Gate int
+
+const (
+	always Gate = iota
+	ifAlpha
+	ifBeta
+)
+
+// OperandSpec describes an array argument.
+type OperandSpec struct {
+	Name   string
+	Kind   Kind
+	Access Access
+	// Rows and Cols give the stored shape. Values have Count rows.
+	Rows, Cols Dim
+	Count      int
+	// Op, if set, is the operation that the routine applies to the matrix before all else.
+	Op              *Int
+	ReadIf, WriteIf Gate
+	// Over names the operands that this output may be, exactly.
+	Over []string
+	// ByValue operands, if on the host, are read when the call is made. Only the plain form takes them there.
+	ByValue bool
+}
+
+func vector(name string, access Access) OperandSpec { return vectorOf(name, access, N.dim) }
+
+func vectorOf(name string, access Access, length Dim) OperandSpec {
+	return OperandSpec{Name: name, Kind: Vector, Access: access, Rows: length}
+}
+
+func matrix(name string, access Access) OperandSpec {
+	return OperandSpec{Name: name, Kind: Matrix, Access: access, Rows: M.dim, Cols: N.dim}
+}
+
+// operated is an input that has those rows and columns once op is applied.
+func operated(name string, op, rows, cols *Int) OperandSpec {
+	return OperandSpec{Name: name, Kind: Matrix, Access: Read, Op: op, Rows: op.pick(rows, cols), Cols: op.pick(cols, rows)}
+}
+
+func result(name string) OperandSpec { return OperandSpec{Name: name, Kind: Result, Access: Write} }
+
+func values(name string, access Access, count int) OperandSpec {
+	return OperandSpec{Name: name, Kind: Values, Access: access, Count: count}
+}
+
+func (s OperandSpec) gated(readIf, writeIf Gate) OperandSpec {
+	s.ReadIf, s.WriteIf = readIf, writeIf
+	return s
+}
+
+func (s OperandSpec) over(names ...string) OperandSpec {
+	s.Over = names
+	return s
+}
+
+// Shape is the stored rows and columns.
+func (s *OperandSpec) Shape(v *Ints) (rows, cols int) {
+	if s.Kind == Values {
+		return s.Count, 1
+	}
+	return s.Rows.Of(v), s.Cols.Of(v)
+}
+
+// IsArray reports whether the operand is a vector or a matrix, which are always on the device.
+func (s *OperandSpec) IsArray() bool { return s.Kind == Vector || s.Kind == Matrix }
+
+// IsPartial reports whether the operand has entries that a call may leave alone.
+func (s *OperandSpec) IsPartial() bool { return s.Count > 1 }
+
+// IsTransposed reports whether the routine works on the operand's transpose.
+func (s *OperandSpec) IsTransposed(v *Ints) bool { return s.Op != nil && *s.Op.In(v) != NoTrans }
+
+// IncName is the name of the operand's increment or leading dimension: "incx", "lda".
+func (s *OperandSpec) IncName() string {
+	if s.Kind == Matrix {
+		return "ld" + strings.ToLower(s.Name)
+	}
+	return "inc" + s.Name
+}

@@ -1,0 +1,129 @@
+package routine
+
+import (
+	"slices"
+
+	"github.com/vkblas/vkblas/internal/kernel"
+)
+
+// Routine is a description.
+type Routine struct {
+	// Name is rocBLAS's, without precision or form.
+	Name string
+	// Extension marks a routine that rocBLAS lacks.
+	Extension bool
+	// Args are in rocBLAS's order, without the increments, strides and types that go with an operand.
+	Args []Arg
+	// Types lists the combinations of types. Where a Go number fits several, the first wins.
+	Types []Types
+
+	// PositiveInc routines take an increment below 1 to mean an empty vector, and NonzeroInc ones refuse 0.
+	PositiveInc, NonzeroInc bool
+	// LeastLD bounds a leading dimension even where its matrix has no rows.
+	LeastLD int
+	// NoOp, if set, reports a call that changes nothing, whatever its operands are.
+	NoOp func(*Call) bool
+	// Check, if set, takes the place of the usual order of checks.
+	Check func(*Call) (Verdict, error)
+	// Plan gives the device's work.
+	Plan func(*Placed) kernel.Job
+
+	// Flops is rocBLAS's count, or nil where it has none.
+	Flops func(*Call) float64
+	Log   Logging
+	Trial Trial
+
+	// The rest is worked out from Args and Types.
+	Ints      []*Int
+	Scalars   []string
+	Operands  []OperandSpec
+	Typed, Ex []Signature
+	// Signatures lists the typed signatures, then the Ex ones.
+	Signatures []*Signature
+}
+
+// All lists every routine.
+var All []*Routine
+
+func define(r Routine) *Routine {
+	for _, arg := range r.Args {
+		switch arg := arg.(type) {
+		case *Int:
+			r.Ints = append(r.Ints, arg)
+		case scalarName:
+			r.Scalars = append(r.Scalars, string(arg))
+		case OperandSpec:
+			r.Operands = append(r.Operands, arg)
+		}
+	}
+	r.sign()
+	All = append(All, &r)
+	return &r
+}
+
+// Has reports whether the routine takes that integer.
+func (r *Routine) Has(p *Int) bool { return slices.Contains(r.Ints, p) }
+
+// HasKind reports whether the routine has an operand of that kind.
+func (r *Routine) HasKind(kind Kind) bool {
+	return slices.ContainsFunc(r.Operands, func(s OperandSpec) bool { return s.Kind == kind })
+}
+
+// OperandNamed returns an operand's index, or -1.
+func (r *Routine) OperandNamed(name string) int {
+	return slices.IndexFunc(r.Operands, func(s OperandSpec) bool { return s.Name == name })
+}
+
+// Logging holds where rocBLAS's logs and rocblas-bench depart from the order and the names of the arguments.
+type Logging struct {
+	// TraceFirst, BenchFirst and ProfileFirst list the keys that lead a line.
+	TraceFirst, BenchFirst, ProfileFirst string
+	// Keys holds the options that rocblas-bench lends to parameters that have none.
+	Keys map[string]string
+	// Unlogged is a parameter that rocBLAS's own logs lack.
+	Unlogged string
+	// Columns are those of rocblas-bench's CSV, which has no GB/s with NoBytes.
+	Columns string
+	NoBytes bool
+}
+
+// Trial says how to test and time a routine.
+type Trial struct {
+	// Summed, if set, is the size that each result is a reduction over.
+	Summed Dim
+	Growth Growth
+	// Multiplies marks a routine that multiplies its first two operands.
+	Multiplies bool
+	// Adjust, if set, changes number k of an operand into one that makes sense there.
+	Adjust func(operand, k, seed int, value float64) float64
+
+	// Set is the sweep's group of rows.
+	Set string
+	// Scalars, if set, and the last operand's Values keep data in range while one call is repeated in place.
+	Scalars, Values []float64
+}
+
+// Growth is how a reduction's result follows from its terms.
+type Growth int
+
+// The kinds of growth.
+const (
+	Search Growth = iota
+	Sum
+	Norm
+)
+
+// flops counts so many for each point of the call's block, on real and on complex data.
+func flops(onReal, onComplex float64) func(*Call) float64 {
+	return func(c *Call) float64 {
+		each, last := onReal, len(c.Routine.Scalars)-1
+		if c.Type().IsComplex() {
+			if each = onComplex; last >= 0 && !c.Scalars[last].Type.IsComplex() {
+				each = 2 * onReal // a real factor works on each part alone
+			}
+		}
+		return each * volume(c.Dims())
+	}
+}
+
+func volume(dims [3]int) float64 { return float64(dims[0]) * float64(dims[1]) * float64(dims[2]) }
