@@ -30,6 +30,8 @@ build/tools/glsl:
 isa: ## Check the code that RADV generates for AMD GPUs; needs no card
 	@$(REQUIRE) loader radv layer
 	go run ./internal/isa $(ARGS)
+	scripts/newer-mesa.sh build/tools/mesa
+	go run ./internal/isa -mesa build/tools/mesa -family navi31 -kernel ^gemm_matrix/ $(filter -require,$(ARGS))
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint
 	go vet -tags toolchain ./...

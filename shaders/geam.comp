@@ -15,13 +15,15 @@ void apply(T factors[FACTORS], inout T a, inout T b, inout T c) {
     c = scaledSum(factors[0], conjugated(a, FLAG(CONJUGATE)), factors[1], conjugated(b, FLAG(CONJUGATE << 1)));
 }
 #else
+#define GROUP_IS_CONSTANT
 #include "lib/arithmetic.glsl"
 
+layout(constant_id = 2) const uint SIDE = 32;
 // How many of A and B are read.
-layout(constant_id = 1) const uint INPUTS = 1;
+layout(constant_id = 3) const uint INPUTS = 1;
 
 const uint A = 0, C = 2;
-const uint SIDE = SIZE == 4 ? 64 : 32, LINES_AT_ONCE = GROUP / SIDE, ROUNDS = SIDE / LINES_AT_ONCE;
+const uint LINES_AT_ONCE = GROUP / SIDE, ROUNDS = SIDE / LINES_AT_ONCE, MOST_ROUNDS = 16;
 
 // A line is what is contiguous: a column, or a row if the operand is turned.
 struct Operand {
@@ -37,40 +39,55 @@ layout(push_constant) uniform Arguments {
     uint turned, tilesDown, tilesDownMagic, flags;
 } args;
 
-shared T tiles[INPUTS * SIDE * SIDE];
+shared T tiles[INPUTS * SIDE * (SIDE + 1)];
 
-// The exclusive or spreads both a row and a column over all banks.
-uint slot(uint operand, uvec2 at) { return (operand * SIDE + at.y) * SIDE + (at.x ^ at.y); }
+// The padding spreads both a row and a column over all banks.
+uint slot(uint operand, uvec2 at) { return (operand * SIDE + at.y) * (SIDE + 1) + at.x; }
 
 // Goes between (row, column) and (place in a line, line).
 uvec2 oriented(uint operand, uvec2 pair) { return ((args.turned >> operand) & 1) != 0 ? pair.yx : pair; }
 
 uvec2 inTile(uint round) { return uvec2(gl_LocalInvocationID.x % SIDE, gl_LocalInvocationID.x / SIDE + round * LINES_AT_ONCE); }
 
-Address addressOf(uint operand, Address matrix, uvec2 inLines) {
-    return advanced(matrix + uint64_t(inLines.x) * SIZE, inLines.y, args.operands[operand].lineStep);
+// What an invocation moves of an operand: one element of every few lines, until they end.
+struct Walk {
+    Address at;
+    uint64_t step;
+    uint lines;
+};
+
+Walk walkOf(uint operand, uvec2 corner) {
+    Operand o = args.operands[operand];
+    uvec2 first = oriented(operand, corner) + inTile(0), size = oriented(operand, args.size);
+    Address at = advanced(located(o.start, gl_WorkGroupID.y, FLAG(TABLES)) + uint64_t(first.x * SIZE), first.y, o.lineStep);
+    return Walk(at, uint64_t(o.lineStep) * LINES_AT_ONCE, all(lessThan(first, size)) ? size.y - first.y : 0);
+}
+
+void finish(inout Walk c, uint round, T alpha, T beta) {
+    T a = tiles[slot(A, inTile(round))], b = tiles[slot(INPUTS - 1, inTile(round))];
+    if (round * LINES_AT_ONCE < c.lines) store(c.at, scaledSum(alpha, a, INPUTS == 1 ? T(0) : beta, b));
+    c.at += c.step;
 }
 
 void main() {
-    uint batch = gl_WorkGroupID.y, across = quotient(gl_WorkGroupID.x, args.tilesDown, args.tilesDownMagic);
+    uint across = quotient(gl_WorkGroupID.x, args.tilesDown, args.tilesDownMagic);
     uvec2 corner = SIDE * uvec2(gl_WorkGroupID.x - across * args.tilesDown, across);
-    Address matrices[3];
-    UNROLL(o, 3) matrices[o] = located(args.operands[o].start, batch, FLAG(TABLES));
+    Walk walks[3];
+    UNROLL(o, 3) walks[o] = walkOf(o, corner);
 
-    // Places past the edge repeat the last, so that no load hides behind a bounds test.
-    T loaded[2][ROUNDS];
-    UNROLL(o, 2) if (o < INPUTS) UNROLL(r, ROUNDS) {
-        loaded[o][r] = load(addressOf(o, matrices[o], min(oriented(o, corner) + inTile(r), oriented(o, args.size) - 1)));
+    uvec4 loaded[2][MOST_ROUNDS];
+    UP_TO(o, INPUTS, 2) UP_TO(r, ROUNDS, MOST_ROUNDS) {
+        if (r * LINES_AT_ONCE < walks[o].lines) loaded[o][r] = loadOne(walks[o].at);
+        walks[o].at += walks[o].step;
     }
-    T alpha = scalarValue(args.scalars[0], args.flags, batch), beta = scalarValue(args.scalars[1], args.flags >> 1, batch);
-    UNROLL(o, 2) if (o < INPUTS) UNROLL(r, ROUNDS) tiles[slot(o, oriented(o, inTile(r)))] = conjugated(loaded[o][r], FLAG(CONJUGATE << o));
+    T alpha = scalarValue(args.scalars[0], args.flags, gl_WorkGroupID.y), beta = scalarValue(args.scalars[1], args.flags >> 1, gl_WorkGroupID.y);
+    UP_TO(o, INPUTS, 2) UP_TO(r, ROUNDS, MOST_ROUNDS) {
+        tiles[slot(o, oriented(o, inTile(r)))] = conjugated(element(loaded[o][r], 0), FLAG(CONJUGATE << o));
+    }
     barrier();
 
     careful = true;
-    for (uint r = 0; r < ROUNDS; r++) {
-        uvec2 at = inTile(r);
-        T c = INPUTS == 1 ? scaledSum(alpha, tiles[slot(A, at)], T(0), T(0)) : scaledSum(alpha, tiles[slot(A, at)], beta, tiles[slot(INPUTS - 1, at)]);
-        if (all(lessThan(corner + at, args.size))) store(addressOf(C, matrices[C], corner + at), c);
-    }
+    if (GUARD) ROLLED(r, ROUNDS) finish(walks[C], r, alpha, beta);
+    else UP_TO(r, ROUNDS, MOST_ROUNDS) finish(walks[C], r, alpha, beta);
 }
 #endif

@@ -24,11 +24,17 @@ type unsafeImporter struct{}
 func (unsafeImporter) Import(string) (*types.Package, error) { return types.Unsafe, nil }
 
 // declarations type-checks the files that mirror the header, so that nothing in them can be missed.
-func declarations(t *testing.T) *types.Scope {
+func declarations(t *testing.T, newestHeader bool) *types.Scope {
 	t.Helper()
 	fileSet := token.NewFileSet()
 	var files []*ast.File
-	for name, source := range map[string]any{"structs.go": nil, "constants.go": nil, "result.go": "package vk; type Result int32"} {
+	sources := map[string]any{"structs.go": nil, "constants.go": nil, "result.go": "package vk; type Result int32"}
+	if newestHeader {
+		sources["matrixstructs.go"] = nil
+	} else {
+		t.Log("matrixstructs.go is not checked: CPATH can name a newer header")
+	}
+	for name, source := range sources {
 		file, err := parser.ParseFile(fileSet, name, source, 0)
 		require.NoError(t, err)
 		files = append(files, file)
@@ -53,7 +59,8 @@ func headerNames(t *testing.T) map[string]string {
 }
 
 func TestStructsAndConstantsMatchTheHeader(t *testing.T) {
-	scope, names, sizes := declarations(t), headerNames(t), types.SizesFor("gc", runtime.GOARCH)
+	names := headerNames(t)
+	scope, sizes := declarations(t, names["componenttypebfloat16khr"] != ""), types.SizesFor("gc", runtime.GOARCH)
 	program := []string{"#include <stddef.h>", "#include <vulkan/vulkan_core.h>"}
 	expect := func(expression string, value any) {
 		program = append(program, fmt.Sprintf("_Static_assert(%s == %v, %q);", expression, value, expression))

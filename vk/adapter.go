@@ -57,11 +57,13 @@ type Info struct {
 	// Unusable says what the device lacks; it is empty for a usable one.
 	Unusable string `json:"unusable,omitempty"`
 
-	Float64      bool       `json:"float64"`
-	Storage16    bool       `json:"storage16"`
-	Modes32      FloatModes `json:"float32_modes"`
-	Modes64      FloatModes `json:"float64_modes"`
-	SubgroupSize int        `json:"subgroup_size"`
+	Float64      bool        `json:"float64"`
+	Storage16    bool        `json:"storage16"`
+	Modes32      FloatModes  `json:"float32_modes"`
+	Modes64      FloatModes  `json:"float64_modes"`
+	SubgroupSize int         `json:"subgroup_size"`
+	Family       Family      `json:"amd_family,omitempty"`
+	MatrixUnits  MatrixUnits `json:"matrix_units,omitzero"`
 
 	// Memory is the size of the device's memory in bytes; [Device.Memory] tells how much of it can be had.
 	// MaxAllocation is the most that one allocation can hold.
@@ -82,6 +84,9 @@ type Adapter struct {
 	// slowSecondaries marks RADV before Mesa 23.1. On a compute queue it copies a secondary command
 	// buffer at each use, with the CPU and out of uncached memory, which on a card lies across PCIe.
 	slowSecondaries bool
+	// trustsMatrices is false before RDNA 3, where AMD's own driver offers matrices without units for them, and for
+	// other vendors' devices whose subgroups vary in size, where matrices may need another than the default.
+	trustsMatrices bool
 }
 
 const vendorAMD = 0x1002
@@ -102,10 +107,10 @@ func newFeatureChain(pins *runtime.Pinner) *featureChain {
 }
 
 type propertyChain struct {
-	core         physicalDeviceProperties2
-	v11          physicalDeviceVulkan11Properties
-	v12          physicalDeviceVulkan12Properties
-	maintenance4 physicalDeviceMaintenance4Properties
+	core physicalDeviceProperties2
+	v11  physicalDeviceVulkan11Properties
+	v12  physicalDeviceVulkan12Properties
+	v13  physicalDeviceVulkan13Properties
 }
 
 func newPropertyChain(pins *runtime.Pinner, apiVersion uint32) *propertyChain {
@@ -114,7 +119,7 @@ func newPropertyChain(pins *runtime.Pinner, apiVersion uint32) *propertyChain {
 	p.v11.sType, p.v11.pNext = structureTypePhysicalDeviceVulkan11Properties, unsafe.Pointer(&p.v12)
 	p.v12.sType = structureTypePhysicalDeviceVulkan12Properties
 	if apiVersion >= apiVersion13 {
-		p.maintenance4.sType, p.v12.pNext = structureTypePhysicalDeviceMaintenance4Properties, unsafe.Pointer(&p.maintenance4)
+		p.v13.sType, p.v12.pNext = structureTypePhysicalDeviceVulkan13Properties, unsafe.Pointer(&p.v13)
 	}
 	return p
 }
@@ -151,6 +156,11 @@ func (in *Instance) describe(index int, handle uintptr) *Adapter {
 	a.SubgroupSize = int(properties.v11.subgroupSize)
 	a.maxAllocations = int(basic.limits.maxMemoryAllocationCount)
 	a.slowSecondaries = properties.v12.driverID == driverIDMesaRadv && basic.driverVersion < 23<<22|1<<12
+	a.trustsMatrices = version >= apiVersion13 && properties.v13.minSubgroupSize == properties.v13.maxSubgroupSize
+	if a.VendorID == vendorAMD {
+		a.Family = amdFamily(properties, features)
+		a.trustsMatrices = a.Family == RDNA3
+	}
 	a.measureMemory(properties)
 	if lacks := a.shortcomings(properties, features); lacks != nil {
 		a.Unusable = "lacks " + strings.Join(lacks, ", ")
@@ -178,8 +188,8 @@ func (a *Adapter) measureMemory(p *propertyChain) {
 		a.Memory += size
 		largest = max(largest, uint64(size-reserveOf(size)))
 	}
-	if p.maintenance4.maxBufferSize != 0 {
-		largest = min(largest, p.maintenance4.maxBufferSize)
+	if p.v13.maxBufferSize != 0 {
+		largest = min(largest, p.v13.maxBufferSize)
 	}
 	a.MaxAllocation = int(min(largest, p.v11.maxMemoryAllocationSize)) &^ (Alignment - 1)
 }

@@ -55,7 +55,7 @@ func TestMemoryTypeChoice(t *testing.T) {
 		assert.Equal(t, c.memory, a.Memory, name)
 		assert.Equal(t, c.largest, a.MaxAllocation, name)
 
-		properties.maintenance4.maxBufferSize = 100 * mib
+		properties.v13.maxBufferSize = 100 * mib
 		a.measureMemory(&properties)
 		assert.Equal(t, 100*mib, a.MaxAllocation, name)
 	}

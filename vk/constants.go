@@ -39,7 +39,8 @@ const (
 	structureTypePipelineExecutableInfoKhr                             = 1000269003
 	structureTypePipelineExecutableStatisticKhr                        = 1000269004
 	structureTypePipelineExecutableInternalRepresentationKhr           = 1000269005
-	structureTypePhysicalDeviceMaintenance4Properties                  = 1000413001
+	structureTypePhysicalDeviceVulkan13Features                        = 53
+	structureTypePhysicalDeviceVulkan13Properties                      = 54
 
 	physicalDeviceTypeOther         = 0
 	physicalDeviceTypeIntegratedGpu = 1
@@ -72,6 +73,7 @@ const (
 	shaderStageComputeBit    = 0x20
 	pipelineBindPointCompute = 1
 
+	pipelineShaderStageCreateRequireFullSubgroupsBit   = 0x2
 	pipelineCreateCaptureStatisticsBitKhr              = 0x40
 	pipelineCreateCaptureInternalRepresentationsBitKhr = 0x80
 	pipelineExecutableStatisticFormatUint64Khr         = 2

@@ -28,10 +28,10 @@ func (a *Adapter) NewInspector() (*Inspector, error) {
 // Close releases the inspector.
 func (in *Inspector) Close() { in.device.close() }
 
-// Compile builds the pipeline that Device.NewPipeline would, and reports on it.
-func (in *Inspector) Compile(spirv []byte, constants ...uint32) (Compiled, error) {
+// Compile builds the pipeline that Device.Compile would, and reports on it.
+func (in *Inspector) Compile(shader Shader) (Compiled, error) {
 	const capture = pipelineCreateCaptureStatisticsBitKhr | pipelineCreateCaptureInternalRepresentationsBitKhr
-	pipeline, err := in.device.compile(spirv, constants, capture)
+	pipeline, err := in.device.compile(shader, capture)
 	if err != nil {
 		return Compiled{}, err
 	}

@@ -38,6 +38,7 @@ type Instance struct {
 		GetPhysicalDeviceMemoryProperties2,
 		EnumerateDeviceExtensionProperties,
 		GetPhysicalDeviceQueueFamilyProperties,
+		GetPhysicalDeviceCooperativeMatrixPropertiesKHR,
 		CreateDevice,
 		GetDeviceProcAddr,
 		CreateDebugUtilsMessengerEXT,
@@ -141,6 +142,9 @@ func (in *Instance) Adapters() ([]*Adapter, error) {
 	for i, handle := range handles {
 		adapters[i] = in.describe(i, handle)
 		if adapters[i].extensions, err = in.extensionsOf(handle); err != nil {
+			return nil, err
+		}
+		if err := adapters[i].findMatrixUnits(); err != nil {
 			return nil, err
 		}
 	}

@@ -56,13 +56,16 @@ func (a *Adapter) openLogical(inspect bool) (*logicalDevice, error) {
 			pQueuePriorities: pin(&pins, &priority),
 		}),
 	}
+	extensions := a.enableMatrixUnits(&pins, features)
 	if inspect {
-		info.enabledExtensionCount, info.ppEnabledExtensionNames = 1, pinString(&pins, "VK_KHR_pipeline_executable_properties")
+		extensions = append(extensions, "VK_KHR_pipeline_executable_properties")
 		features.v12.pNext = unsafe.Pointer(pin(&pins, &physicalDevicePipelineExecutablePropertiesFeaturesKHR{
 			sType:                  structureTypePhysicalDevicePipelineExecutablePropertiesFeaturesKhr,
+			pNext:                  features.v12.pNext,
 			pipelineExecutableInfo: 1,
 		}))
 	}
+	info.enabledExtensionCount, info.ppEnabledExtensionNames = uint32(len(extensions)), pinStrings(&pins, extensions...)
 	handle, err := create(&a.instance.fn.CreateDevice, a.handle, &info)
 	if err != nil {
 		return nil, err

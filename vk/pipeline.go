@@ -8,16 +8,29 @@ import (
 // Pipeline is a compiled compute shader. It lives until its device is closed.
 type Pipeline struct{ handle uint64 }
 
-// NewPipeline compiles the entry point "main" of a SPIR-V 1.5 module.
-// constants[i] is the value of specialization constant i. The module takes
-// PushBytes of push constants and no descriptors. It runs with every IEEE mode
-// that the device's Info promises.
+// Shader is a SPIR-V 1.5 module with the entry point "main", which takes PushBytes of push constants and no descriptors.
+type Shader struct {
+	Code []byte
+	// Constants[i] is the value of specialization constant i.
+	Constants []uint32
+	// MayFlush32 lets the device flush f32 subnormals, though it could keep them.
+	MayFlush32 bool
+	// UsesMatrixUnits asks for full subgroups of the device's SubgroupSize.
+	UsesMatrixUnits bool
+}
+
+// NewPipeline compiles a Shader that has only code and constants.
 func (d *Device) NewPipeline(spirv []byte, constants ...uint32) (Pipeline, error) {
+	return d.Compile(Shader{Code: spirv, Constants: constants})
+}
+
+// Compile makes a shader's pipeline. Unless the shader says otherwise, it runs with every IEEE mode that the device's Info promises.
+func (d *Device) Compile(shader Shader) (Pipeline, error) {
 	if err := d.enter(); err != nil {
 		return Pipeline{}, err
 	}
 	defer d.users.Done()
-	handle, err := d.compile(spirv, constants, 0)
+	handle, err := d.compile(shader, 0)
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -38,8 +51,10 @@ func (d *Device) enter() error {
 	return d.failure
 }
 
-func (l *logicalDevice) compile(spirv []byte, constants []uint32, flags uint32) (uint64, error) {
-	words, err := withFloatModes(spirv, l.adapter.Modes32, l.adapter.Modes64)
+func (l *logicalDevice) compile(shader Shader, flags uint32) (uint64, error) {
+	modes32 := l.adapter.Modes32
+	modes32.KeepsSubnormals = modes32.KeepsSubnormals && !shader.MayFlush32
+	words, err := withFloatModes(shader.Code, modes32, l.adapter.Modes64)
 	if err != nil {
 		return 0, err
 	}
@@ -61,10 +76,11 @@ func (l *logicalDevice) compile(spirv []byte, constants []uint32, flags uint32) 
 		layout: l.layout,
 		stage: pipelineShaderStageCreateInfo{
 			sType:               structureTypePipelineShaderStageCreateInfo,
+			flags:               vkBool(shader.UsesMatrixUnits) * pipelineShaderStageCreateRequireFullSubgroupsBit,
 			stage:               shaderStageComputeBit,
 			module:              module,
 			pName:               pin(&pins, cString("main")),
-			pSpecializationInfo: specialize(&pins, constants),
+			pSpecializationInfo: specialize(&pins, shader.Constants),
 		},
 	}
 	var pipeline uint64

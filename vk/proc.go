@@ -90,10 +90,13 @@ func pin[T any](pins *runtime.Pinner, p *T) *T {
 	return p
 }
 
-// pinString returns a one-element array of C strings.
-func pinString(pins *runtime.Pinner, s string) **byte {
-	text := pin(pins, cString(s))
-	return pin(pins, &text)
+// pinStrings returns an array of C strings.
+func pinStrings(pins *runtime.Pinner, texts ...string) **byte {
+	array := make([]*byte, len(texts)+1)
+	for i, text := range texts {
+		array[i] = pin(pins, cString(text))
+	}
+	return pin(pins, &array[0])
 }
 
 // create calls an entry point of the shape (owner, info, allocator, &object).

@@ -113,10 +113,15 @@ type physicalDeviceVulkan12Properties struct {
 	_                                     [36]uint32
 }
 
-type physicalDeviceMaintenance4Properties struct {
-	sType         uint32
-	_             uintptr
-	maxBufferSize uint64
+type physicalDeviceVulkan13Properties struct {
+	sType                                                   uint32
+	_                                                       uintptr
+	minSubgroupSize, maxSubgroupSize                        uint32
+	_                                                       [13]uint32
+	integerDotProduct4x8BitPackedMixedSignednessAccelerated uint32
+	_                                                       [24]uint32
+	_                                                       [4]uint64
+	maxBufferSize                                           uint64
 }
 
 type physicalDeviceFeatures struct {
@@ -140,17 +145,29 @@ type physicalDeviceVulkan11Features struct {
 }
 
 type physicalDeviceVulkan12Features struct {
-	sType               uint32
-	pNext               unsafe.Pointer
-	_                   [37]uint32
-	timelineSemaphore   uint32
-	bufferDeviceAddress uint32
-	_                   [8]uint32
+	sType                                           uint32
+	pNext                                           unsafe.Pointer
+	_                                               [7]uint32
+	shaderFloat16, shaderInt8                       uint32
+	_                                               [28]uint32
+	timelineSemaphore                               uint32
+	bufferDeviceAddress                             uint32
+	_                                               [2]uint32
+	vulkanMemoryModel, vulkanMemoryModelDeviceScope uint32
+	_                                               [4]uint32
+}
+
+type physicalDeviceVulkan13Features struct {
+	sType                uint32
+	pNext                unsafe.Pointer
+	_                    [8]uint32
+	computeFullSubgroups uint32
+	_                    [6]uint32
 }
 
 type physicalDevicePipelineExecutablePropertiesFeaturesKHR struct {
 	sType                  uint32
-	_                      uintptr
+	pNext                  unsafe.Pointer
 	pipelineExecutableInfo uint32
 }
 
@@ -285,7 +302,7 @@ type specializationInfo struct {
 type pipelineShaderStageCreateInfo struct {
 	sType               uint32
 	_                   uintptr
-	_                   uint32
+	flags               uint32
 	stage               uint32
 	module              uint64
 	pName               *byte

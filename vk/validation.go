@@ -51,7 +51,7 @@ func (v Validation) request(info *instanceCreateInfo, pins *runtime.Pinner) {
 	if v == GPUValidation {
 		feature = validationFeatureEnableGpuAssistedExt
 	}
-	info.enabledLayerCount, info.ppEnabledLayerNames = 1, pinString(pins, "VK_LAYER_KHRONOS_validation")
+	info.enabledLayerCount, info.ppEnabledLayerNames = 1, pinStrings(pins, "VK_LAYER_KHRONOS_validation")
 	extensions := pin(pins, &[...]*byte{
 		pin(pins, cString("VK_EXT_debug_utils")),
 		pin(pins, cString("VK_EXT_validation_features")),

@@ -8,7 +8,7 @@ import (
 )
 
 // Put stores v in dst, each part rounded once to nearest even. A real or
-// integer type takes the real part. Types outside Elements, I32 and I64 store nothing.
+// integer type takes the real part. Types outside Elements, I8, I32 and I64 store nothing.
 func (t Type) Put(dst []byte, v complex128) {
 	order := binary.LittleEndian
 	switch x := real(v); t {
@@ -23,6 +23,8 @@ func (t Type) Put(dst []byte, v complex128) {
 	case C64, C128:
 		t.Real().Put(dst, v)
 		t.Real().Put(dst[t.Size()/2:], complex(imag(v), 0))
+	case I8:
+		dst[0] = byte(int32(x))
 	case I32:
 		order.PutUint32(dst, uint32(int32(x)))
 	case I64:
@@ -46,6 +48,8 @@ func (t Type) Get(src []byte) complex128 {
 		x = math.Float64frombits(order.Uint64(src))
 	case C64, C128:
 		return complex(real(t.Real().Get(src)), real(t.Real().Get(src[t.Size()/2:])))
+	case I8:
+		x = float64(int8(src[0]))
 	case I32:
 		x = float64(int32(order.Uint32(src)))
 	case I64:

@@ -17,6 +17,7 @@ const (
 	F64     Type = 152
 	C64     Type = 154
 	C128    Type = 155
+	I8      Type = 160
 	U8      Type = 161
 	I32     Type = 162
 	BF16    Type = 168
@@ -37,10 +38,10 @@ var table = [...]facts{
 	F16: {2, "f16_r", "f16", "h"}, BF16: {2, "bf16_r", "bf16", "bf"},
 	F32: {4, "f32_r", "f32", "s"}, F64: {8, "f64_r", "f64", "d"},
 	C64: {8, "f32_c", "c64", "c"}, C128: {16, "f64_c", "c128", "z"},
-	U8: {1, "u8_r", "u8", ""}, I32: {4, "i32_r", "i32", ""}, I64: {8, "i64_r", "i64", ""},
+	I8: {1, "i8_r", "i8", ""}, U8: {1, "u8_r", "u8", ""}, I32: {4, "i32_r", "i32", ""}, I64: {8, "i64_r", "i64", ""},
 
 	// No routine takes these, but a quick return clears results of their size.
-	153: {size: 4, name: "f16_c"}, 160: {size: 1, name: "i8_r"}, 163: {size: 4, name: "u32_r"},
+	153: {size: 4, name: "f16_c"}, 163: {size: 4, name: "u32_r"},
 	164: {size: 2, name: "i8_c"}, 165: {size: 2, name: "u8_c"}, 166: {size: 8, name: "i32_c"},
 	167: {size: 8, name: "u32_c"}, 169: {size: 4, name: "bf16_c"}, 170: {size: 1, name: "f8_r"},
 	171: {size: 1, name: "bf8_r"}, Invalid: {size: 4, name: "invalid"},
@@ -106,8 +107,12 @@ func (t Type) Real() Type {
 
 // Compute is the type that arithmetic on t is done in.
 func (t Type) Compute() Type {
-	if t.Is16Bit() {
+	switch t {
+	case F16, BF16:
 		return F32
+	case I8:
+		return I32
+	default:
+		return t
 	}
-	return t
 }

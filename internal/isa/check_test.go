@@ -27,6 +27,7 @@ type change struct {
 	messages   int
 	// from is replaced by to in the assembly.
 	from, to string
+	share    float64
 	class    kernel.Class
 }
 
@@ -35,7 +36,7 @@ func (c change) faults(t *testing.T) []string {
 	statistics := map[string]int{"Spilled SGPRs": 0, "Spilled VGPRs": 0, "Scratch size": 0, "Subgroups per SIMD": 8}
 	maps.Copy(statistics, c.statistics)
 	maps.DeleteFunc(statistics, func(_ string, value int) bool { return value < 0 })
-	limits := kernel.Limits{Waves: 4, LoadsInFlight: 2}
+	limits := kernel.Limits{Waves: 4, LoadsInFlight: 2, MultiplyAddShare: c.share}
 	k := families[3].analyse(compiled{"k", c.class, limits, statistics, strings.ReplaceAll(cleanAssembly, c.from, c.to), c.messages})
 	return k.faults()
 }
@@ -58,6 +59,8 @@ func TestEachCheckCanFail(t *testing.T) {
 		{change{from: product, to: "v_cvt_pk_rtz_f16_f32_e32"}, "v_cvt_pk_rtz_f16_f32_e32 rounds toward zero"},
 		{change{from: product, to: "v_fma_f64"}, "v_fma_f64 is fused"},
 		{change{from: product, to: "v_fma_mix_f32 v0, v1, v2, v3 op_sel_hi:[0,1,0] ;"}, "v_fma_mix_f32 is fused"},
+		{change{class: kernel.MatrixUnit}, "the matrix units are not used"},
+		{change{share: 0.8}, "0% of the main loop is multiply-adds at the full rate, less than 80%"},
 	} {
 		assert.Equal(t, []string{c.fault}, c.faults(t))
 	}
@@ -81,6 +84,14 @@ func TestWhatIsAllowed(t *testing.T) {
 	} {
 		assert.Empty(t, c.faults(t), name)
 	}
+}
+
+func TestTheShareIsOfTheBusiestLoop(t *testing.T) {
+	const fma, other = "\tv_fma_f32 v0, v1, v2, v0\n", "\tv_add_u32 v0, v1, v2\n"
+	c := parse("BB0:\n" + other + "\ts_cbranch_scc0 BB2\nBB1:\n" + fma + "\t(then repeated 2 times)\n" + other + "\ts_branch BB1\n" +
+		"BB2:\n" + fma + "\ts_cbranch_scc1 BB2\n")
+	assert.InDelta(t, 0.75, c.share(fullRate), 0)
+	assert.Zero(t, c.share(gfx8FullRate))
 }
 
 func TestLoadsInFlight(t *testing.T) {

@@ -20,6 +20,9 @@ import (
 // know, so each family is compiled by a child process.
 const childFlag = "child"
 
+// withoutLayer is the variable that tells a child to leave the validation layer out.
+const withoutLayer = "VKBLAS_ISA_WITHOUT_LAYER"
+
 var errNoNullDevice = errors.New("RADV's null device is not available")
 
 // build is a child's report. Device is empty if there is no null device.
@@ -38,10 +41,10 @@ type compiled struct {
 	Messages int
 }
 
-func (f family) compile(filter *regexp.Regexp) (b build, err error) {
+func (f family) compile(mesa string, filter *regexp.Regexp) (b build, err error) {
 	for _, name := range f.names {
 		var log bytes.Buffer
-		if b, err = runChild(name, filter, &log); err == nil {
+		if b, err = runChild(mesa, name, filter, &log); err == nil {
 			_, _ = log.WriteTo(os.Stderr)
 			break
 		}
@@ -53,18 +56,23 @@ func (f family) compile(filter *regexp.Regexp) (b build, err error) {
 	return b, err
 }
 
-func runChild(name string, filter *regexp.Regexp, log *bytes.Buffer) (b build, err error) {
+func runChild(mesa, name string, filter *regexp.Regexp, log *bytes.Buffer) (b build, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return b, err
 	}
-	manifests, _ := filepath.Glob("/usr/share/vulkan/icd.d/radeon_icd*.json")
+	manifests, _ := filepath.Glob(filepath.Join(mesa, "usr/share/vulkan/icd.d/radeon_icd*.json"))
 	if manifests == nil {
 		return b, errNoNullDevice
 	}
 	drivers := strings.Join(manifests, ":")
 	child := exec.CommandContext(context.Background(), self, "-"+childFlag, name, "-kernel", filter.String())
 	child.Env = append(os.Environ(), "RADV_FORCE_FAMILY="+name, "VK_ICD_FILENAMES="+drivers, "VK_DRIVER_FILES="+drivers)
+	if mesa != "/" {
+		libraries, _ := filepath.Glob(filepath.Join(mesa, "usr/lib/*-linux-gnu"))
+		// The system's validation layer may be older than this driver's extensions.
+		child.Env = append(child.Env, "LD_LIBRARY_PATH="+strings.Join(libraries, ":"), withoutLayer+"=1")
+	}
 	child.Stderr = log
 	report, err := child.Output()
 	if err == nil {
@@ -85,7 +93,11 @@ func serveChild(name string, filter *regexp.Regexp) error {
 }
 
 func compileAll(name string, filter *regexp.Regexp) (build, error) {
-	instance, err := vk.NewInstance(vk.Options{Validation: vk.CoreValidation})
+	options := vk.Options{Validation: vk.CoreValidation}
+	if os.Getenv(withoutLayer) != "" {
+		options.Validation = vk.NoValidation
+	}
+	instance, err := vk.NewInstance(options)
 	if err != nil {
 		return build{}, err
 	}
@@ -101,17 +113,17 @@ func compileAll(name string, filter *regexp.Regexp) (build, error) {
 	}
 	defer inspector.Close()
 
-	b, heard := build{Device: adapter.Name, Driver: adapter.Driver}, 0
+	b, heard := build{Device: fmt.Sprintf("%s (%s)", adapter.Name, adapter.Family), Driver: adapter.Driver}, 0
 	// These families keep subnormals, and never run a guarded variant.
 	for _, v := range kernel.Variants(adapter.Info) {
 		if !filter.MatchString(v.String()) {
 			continue
 		}
-		module, err := v.Kernel.Module(v.Type)
+		shader, err := v.Shader(adapter.Info)
 		if err != nil {
 			return build{}, err
 		}
-		report, err := inspector.Compile(module, v.Constants()...)
+		report, err := inspector.Compile(shader)
 		if err != nil {
 			return build{}, fmt.Errorf("%s: %w", v, err)
 		}

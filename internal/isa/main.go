@@ -22,14 +22,16 @@ type family struct {
 	names []string
 	// waveUnit is how many of the driver's "subgroups per SIMD" make one wave of 64.
 	waveUnit int
+	// fullRate matches its fastest multiply-adds.
+	fullRate *regexp.Regexp
 }
 
 var families = []family{
-	{[]string{"polaris10"}, 1},
-	{[]string{"vega10"}, 1},
-	{[]string{"navi10"}, 2},
-	{[]string{"navi21"}, 2},
-	{[]string{"gfx1100", "navi31"}, 2},
+	{[]string{"polaris10"}, 1, gfx8FullRate},
+	{[]string{"vega10"}, 1, fullRate},
+	{[]string{"navi10"}, 2, fullRate},
+	{[]string{"navi21"}, 2, fullRate},
+	{[]string{"gfx1100", "navi31"}, 2, fullRate},
 }
 
 func main() {
@@ -37,6 +39,7 @@ func main() {
 	pattern := flag.String("kernel", "", "check only the kernels that match this regular expression, such as ^dot/f32/")
 	dump := flag.Bool("dump", false, "print each kernel's assembly")
 	require := flag.Bool("require", false, "fail, rather than skip, if Mesa has no null device")
+	mesa := flag.String("mesa", "/", "use the Mesa packages that are unpacked in this folder")
 	child := flag.String(childFlag, "", "internal: compile for the null device of this name, and print JSON")
 	flag.Parse()
 
@@ -48,7 +51,7 @@ func main() {
 	case *child != "":
 		err = serveChild(*child, filter)
 	default:
-		err = run(*familyName, filter, *dump)
+		err = run(*mesa, *familyName, filter, *dump)
 	}
 	if errors.Is(err, errNoNullDevice) && !*require {
 		fmt.Println("Skipped:", err)
@@ -58,7 +61,7 @@ func main() {
 	}
 }
 
-func run(familyName string, filter *regexp.Regexp, dump bool) error {
+func run(mesa, familyName string, filter *regexp.Regexp, dump bool) error {
 	chosen := families
 	if familyName != "" {
 		i := slices.IndexFunc(families, func(f family) bool { return slices.Contains(f.names, familyName) })
@@ -71,7 +74,7 @@ func run(familyName string, filter *regexp.Regexp, dump bool) error {
 	builds, failures := make([]build, len(chosen)), make([]error, len(chosen))
 	var running sync.WaitGroup
 	for i, f := range chosen {
-		running.Go(func() { builds[i], failures[i] = f.compile(filter) })
+		running.Go(func() { builds[i], failures[i] = f.compile(mesa, filter) })
 	}
 	running.Wait()
 
@@ -106,10 +109,10 @@ func run(familyName string, filter *regexp.Regexp, dump bool) error {
 
 func printKernels(out io.Writer, kernels []report, dump bool) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "kernel\tSGPRs\tVGPRs\tLDS\twaves/SIMD\tinstructions\t128-bit loads in flight")
+	fmt.Fprintln(table, "kernel\tSGPRs\tVGPRs\tLDS\twaves/SIMD\tinstructions\t128-bit loads in flight\tmultiply-adds in main loop")
 	for _, k := range kernels {
 		s := k.Statistics
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", k.Name, s[sgprs], s[vgprs], s[lds], k.waves, s[instructions], k.code.inFlight)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.0f%%\n", k.Name, s[sgprs], s[vgprs], s[lds], k.waves, s[instructions], k.code.inFlight, 100*k.multiplyAdds)
 	}
 	_ = table.Flush()
 	if dump {

@@ -8,8 +8,18 @@ import (
 var (
 	geam      = light.define(Kernel{Name: "geam", Types: classicTypes})
 	tiledGeam = define(Kernel{
-		Name: "geam_tiled", Source: "geam.comp", Defines: []string{"TILED"}, Types: classicTypes, constants: []string{"inputs"},
-		variants: func(_ *target, v Variant) []Variant { return []Variant{v.with(1), v.with(2)} },
+		Name: "geam_tiled", Source: "geam.comp", Defines: []string{"TILED"}, Types: classicTypes, constants: []string{"group", "side", "inputs"},
+		variants: func(_ *target, v Variant) []Variant {
+			var all []Variant
+			for _, side := range geamSides {
+				for inputs := 1; inputs <= 2; inputs++ {
+					if side <= longestGeamSide(v.input(), inputs) {
+						all = append(all, geamVariant(v, side, inputs))
+					}
+				}
+			}
+			return all
+		},
 		// Shared memory is the limit, and a workgroup has all of its tiles' loads in flight at once.
 		limits: func(Variant) Limits { return Limits{Waves: 2} },
 	})
@@ -55,24 +65,34 @@ func (g *Geam) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comman
 	if g.A.Base == 0 || g.B.Base == 0 {
 		inputs, e.Operands[1], e.Scalars[1] = 1, e.Operands[0], Scalar{}
 	}
-	// A matrix that leaves most of a tile empty is small enough for the cache to turn it round.
-	side, size := geamTileSide(g.Type), g.Type.Size()
+	size := g.Type.Size()
 	turned := oneIf(e.Operands[0].Steps[0] != size) | oneIf(e.Operands[1].Steps[0] != size)<<1
-	if turned == 0 || min(g.Dims[0], side)*min(g.Dims[1], side) <= side*side/4 {
-		return e.Append(l, commands, 0)
+	// The largest tile that is well filled does it. Where there is none, the cache turns the matrix round.
+	for _, side := range geamSides {
+		covered := ceilDiv(g.Dims[0], side) * ceilDiv(g.Dims[1], side) * side * side
+		if turned != 0 && side <= longestGeamSide(g.Type, inputs) && 3*g.Dims[0]*g.Dims[1] >= 2*covered {
+			return appendGeamTiles(l, commands, &e, side, inputs, turned)
+		}
 	}
-	return appendGeamTiles(l, commands, &e, inputs, turned)
+	return e.Append(l, commands, 0)
 }
 
-func geamTileSide(t dtype.Type) int { return 32 << oneIf(t.Size() == 4) }
+var geamSides = [...]int{64, 32, 16}
+
+// longestGeamSide keeps the tiles within 32 KiB, padding included.
+func longestGeamSide(t dtype.Type, inputs int) int {
+	return 64 >> (log2(t.Size()*inputs/2) / 2)
+}
+
+func geamVariant(blank Variant, side, inputs int) Variant { return blank.with(4*side, side, inputs) }
 
 // appendGeamTiles does e's work with the tiled kernel. turned has a bit for each operand whose rows are contiguous.
-func appendGeamTiles(l *Launcher, commands []vk.Command, e *Elementwise, inputs, turned int) ([]vk.Command, error) {
-	pipeline, err := l.pipeline(l.blank(tiledGeam, e.Type.String()).with(inputs))
+func appendGeamTiles(l *Launcher, commands []vk.Command, e *Elementwise, side, inputs, turned int) ([]vk.Command, error) {
+	pipeline, err := l.pipeline(geamVariant(l.blank(tiledGeam, e.Type.String()), side, inputs))
 	if err != nil {
 		return nil, err
 	}
-	first, side := len(commands), geamTileSide(e.Type)
+	first := len(commands)
 	tileCost := (inputs + 1) * side * side * e.Type.Size()
 	tiles := [3]int{ceilDiv(e.Dims[0], side), ceilDiv(e.Dims[1], side), e.Dims[2]}
 	for origin, size := range Boxes(tiles, gridLimits(tiles[0]), l.maxCost/tileCost) {

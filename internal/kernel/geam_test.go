@@ -90,7 +90,7 @@ func TestGeamHasTheBitsOfItsFormula(t *testing.T) {
 		for _, element := range types {
 			t.Run(fmt.Sprintf("%s/guard=%t", element, guard), func(t *testing.T) {
 				r.needs(t, element)
-				for _, dims := range [][3]int{{1, 1, 1}, {4, 3, 5}, {1, 300, 2}, {300, 1, 2}, {64, 64, 1}, {63, 33, 3}, {129, 65, 2}} {
+				for _, dims := range [][3]int{{1, 1, 1}, {4, 3, 5}, {1, 300, 2}, {300, 1, 2}, {64, 64, 1}, {15, 47, 3}, {95, 31, 2}, {127, 123, 2}} {
 					for seed := range 24 {
 						t.Run(fmt.Sprint(dims, seed), func(t *testing.T) { r.checkGeam(t, element, dims, seed) })
 					}

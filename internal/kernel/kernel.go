@@ -3,7 +3,9 @@ package kernel
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
@@ -46,6 +48,8 @@ type Limits struct {
 	Waves int
 	// LoadsInFlight is how many 128-bit loads the unit-stride path starts before it waits.
 	LoadsInFlight int
+	// MultiplyAddShare is how many of the vector ALU instructions of the busiest loop are multiply-adds at the full rate.
+	MultiplyAddShare float64
 }
 
 // streamingWaves is enough to hide the latency of memory.
@@ -84,7 +88,7 @@ type Variant struct {
 	Type   string
 	// Guard is for devices that flush subnormals.
 	Guard  bool
-	values [8]uint16
+	values [10]uint16
 }
 
 // with sets the kernel's own constants, in the order of their names.
@@ -98,13 +102,17 @@ func (v Variant) with(values ...int) Variant {
 // Limits is what `make isa` holds v to.
 func (v Variant) Limits() Limits { return v.Kernel.limits(v) }
 
-// Constants returns the values of all specialization constants.
-func (v Variant) Constants() []uint32 {
+// Shader returns what a device compiles for v.
+func (v Variant) Shader(device vk.Info) (vk.Shader, error) {
+	code, err := v.Kernel.Module(v.Type)
 	constants := []uint32{uint32(oneIf(v.Guard))}
 	for i := range v.Kernel.constants {
 		constants = append(constants, uint32(v.values[i]))
 	}
-	return constants
+	return vk.Shader{
+		Code: code, Constants: constants, UsesMatrixUnits: v.Kernel.Class == MatrixUnit,
+		MayFlush32: v.Kernel.Class == Fused && device.Family == vk.Polaris && !v.isDouble(),
+	}, err
 }
 
 // String leaves out constants of 0, and the value of those of 1: "axpy/f32/packed/units=2".
@@ -123,6 +131,12 @@ func (v Variant) String() string {
 	return strings.Join(parts, "/")
 }
 
+// input is the type that a build is named after.
+func (v Variant) input() dtype.Type {
+	t, _ := dtype.Parse(v.Type) // only widenedF32 is not a type's name
+	return t
+}
+
 func (v Variant) is16Bit() bool { return strings.HasSuffix(v.Type, "f16") }
 func (v Variant) isDouble() bool {
 	return v.Type == "f64" || v.Type == "c128" || v.Type == widenedF32
@@ -133,6 +147,11 @@ type target struct {
 	vk.Info
 	// flushes says whether the device flushes subnormals of a real type.
 	flushes32, flushes64 bool
+	// panelBytes is the constant of that name, unless a test lowers it.
+	panelBytes int
+	tuning     atomic.Pointer[Tuning]
+	// survey widens the list of variants: see [Variants].
+	survey bool
 }
 
 // blank returns a build's variant with no constant set but the guard.
@@ -152,7 +171,8 @@ func (t *target) blank(k *Kernel, typeName string) Variant {
 }
 
 // Variants lists every pipeline that jobs can launch on a device that keeps subnormals.
-func Variants(device vk.Info) []Variant { return (&target{Info: device}).variants() }
+// It includes the tiles that tuning may choose, and a sample of the pipelines for one shape.
+func Variants(device vk.Info) []Variant { return (&target{Info: device, survey: true}).variants() }
 
 func (t *target) variants() (all []Variant) {
 	for _, k := range All {

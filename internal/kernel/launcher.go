@@ -45,17 +45,21 @@ type Launcher struct {
 	// execute loads in branches that are not taken.
 	zeros vk.Region
 
-	// mu guards the map, and is not held while a pipeline compiles.
+	// mu guards the maps, and is not held while a pipeline compiles.
 	mu        sync.RWMutex
 	pipelines map[Variant]func() (vk.Pipeline, error)
+	// ownPipelines are those for one shape of small product, which a job gets from ownPipelineBytes on.
+	ownPipelines     map[Variant]bool
+	ownPipelineBytes int
 }
 
 // New prepares a device for launching.
 func New(device *vk.Device, options Options) (*Launcher, error) {
 	l := &Launcher{
-		target: target{Info: device.Info()}, device: device, options: options, maxCost: device.MaxSubmission(),
-		pipelines: map[Variant]func() (vk.Pipeline, error){},
+		target: target{Info: device.Info(), panelBytes: panelBytes}, device: device, options: options, maxCost: device.MaxSubmission(),
+		pipelines: map[Variant]func() (vk.Pipeline, error){}, ownPipelines: map[Variant]bool{}, ownPipelineBytes: ownPipelineBytes,
 	}
+	l.loadTuning()
 	var err error
 	if l.zeros, err = device.Alloc(context.Background(), vk.Alignment); err != nil {
 		return nil, err
@@ -135,14 +139,14 @@ func (l *Launcher) compile(v Variant) (vk.Pipeline, error) {
 	if exiting.Load() {
 		return vk.Pipeline{}, fmt.Errorf("kernel %s cannot be compiled while the process exits: make this call before main returns", v)
 	}
-	module, err := v.Kernel.Module(v.Type)
+	shader, err := v.Shader(l.Info)
 	if err != nil {
 		return vk.Pipeline{}, err
 	}
 	if l.options.ReplaceModule != nil {
-		module = l.options.ReplaceModule(v.Kernel.Name, v.Type, module)
+		shader.Code = l.options.ReplaceModule(v.Kernel.Name, v.Type, shader.Code)
 	}
-	pipeline, err := l.device.NewPipeline(module, v.Constants()...)
+	pipeline, err := l.device.Compile(shader)
 	if err != nil {
 		return vk.Pipeline{}, fmt.Errorf("kernel %s: %w", v, err)
 	}

@@ -63,12 +63,14 @@ func (o Operand) at(origin [3]int) Operand {
 }
 
 // alignedAlong reports whether every line of elements along dimension d starts on a packet.
-func (o *Operand) alignedAlong(d int) bool {
+func (o *Operand) alignedAlong(d int) bool { return o.linesAligned(d, packetBytes) }
+
+func (o *Operand) linesAligned(along, bytes int) bool {
 	if o.Table {
-		return (o.MemberBits|uint64(o.Offset|o.Steps[1-d]))%packetBytes == 0
+		return (o.MemberBits|uint64(o.Offset|o.Steps[1-along]))%uint64(bytes) == 0
 	}
 	first := o.Base + uint64(o.Offset)
-	return (first|uint64(o.Steps[1-d]|o.Steps[2]))%packetBytes == 0
+	return (first|uint64(o.Steps[1-along]|o.Steps[2]))%uint64(bytes) == 0
 }
 
 // start is shaders/lib/address.glsl's Start.

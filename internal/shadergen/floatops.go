@@ -25,7 +25,8 @@ const (
 	glslFma       = 50
 )
 
-// checkArithmetic refuses a valid module whose float operations are not of its class. No class lets a driver reorder them.
+// checkArithmetic refuses a valid module whose float operations are not of its class. No class lets a driver
+// reorder sums. An fma is never precise: RADV would split such a one before RDNA 2, and halve its speed.
 func checkArithmetic(module []byte, class kernel.Class) error {
 	word := func(i int) uint32 { return binary.LittleEndian.Uint32(module[4*i:]) }
 	precise, needs := map[uint32]bool{}, kernel.Portable
@@ -36,7 +37,7 @@ func checkArithmetic(module []byte, class kernel.Class) error {
 		case opcode == opDecorate && word(at+2) == noContraction:
 			precise[word(at+1)] = true
 		case opcode == opDot,
-			(isFma || opcode == opFAdd || opcode == opFSub || opcode == opFMul || opcode == opVectorTimesScalar) && !precise[word(at+2)]:
+			(opcode == opFAdd || opcode == opFSub || opcode == opFMul || opcode == opVectorTimesScalar) && !precise[word(at+2)]:
 			return errors.New("a float operation is not precise, so a driver may fuse or reorder it")
 		case isFma:
 			needs = max(needs, kernel.Fused)

@@ -72,10 +72,9 @@ func TestEachClassRefusesWhatItDoesNotPromise(t *testing.T) {
 		needs kernel.Class
 	}{
 		"a precise sum":    {slices.Concat(precise, sum), kernel.Portable},
-		"a precise fma":    {slices.Concat(precise, fma), kernel.Fused},
+		"an fma":           {fma, kernel.Fused},
 		"a matrix product": {[]uint32{6<<16 | opCooperativeMatrixMulAddKHR, 1, 8, 2, 3, 4}, kernel.MatrixUnit},
 		"a loose sum":      {sum, never},
-		"a loose fma":      {fma, never},
 		"a dot product":    {slices.Concat(precise, []uint32{5<<16 | opDot, 1, 8, 7, 3}), never},
 	} {
 		code, err := binary.Append(make([]byte, 4*headerWords), binary.LittleEndian, c.words)

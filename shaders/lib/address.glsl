@@ -25,6 +25,7 @@
 MEMORY(Packet, uvec4, 16);
 MEMORY(Loose, uvec4, ALIGNMENT);
 MEMORY(TwoWords, uvec2, ALIGNMENT);
+MEMORY(HalfPacket, uvec2, 8);
 MEMORY(Word, uint, 4);
 MEMORY(Part, Real, REAL_SIZE);
 #ifdef HALF
@@ -53,7 +54,10 @@ uint quotient(uint n, uint divisor, uint magic) {
 
 // Loads one element into the first place of a packet.
 uvec4 loadOne(Address at) {
-#if SIZE == 2
+#if SIZE == 1
+    // Not every device can load a byte.
+    return uvec4(bitfieldExtract(WordIn(at & ~3ul).value, 8 * (int(at) & 3), 8), 0, 0, 0);
+#elif SIZE == 2
     return uvec4(uint(ShortIn(at).value), 0, 0, 0);
 #elif SIZE == 4
     return uvec4(WordIn(at).value, 0, 0, 0);
@@ -96,6 +100,8 @@ T scalarValue(uvec4 words, uint flags, uint batch) {
     Address at = scalarAddress(words, batch);
 #if defined(HALF)
     return !onDevice ? words.x : narrow ? load(at) : WordIn(at).value;
+#elif defined(TYPE_I8)
+    return onDevice ? WordIn(at).value : words.x;
 #elif defined(COMPLEX)
     return !onDevice ? element(words, 0) : narrow ? Pair(PartIn(at).value, 0) : load(at);
 #else

@@ -1,4 +1,4 @@
-// Elements in and out of packets. 16-bit types are widened to f32 here, and rounded here.
+// Elements in and out of packets. 16-bit types and i8 are widened to f32 here, and rounded here.
 #include "lib/types.glsl"
 
 #if defined(HALF) && defined(BITS_ONLY)
@@ -24,6 +24,8 @@ uint narrowed(uint x) {
 T element(uvec4 packet, uint i) {
 #if defined(HALF)
     return widened(packet[i / 2], i % 2);
+#elif defined(TYPE_I8)
+    return asReal(float(bitfieldExtract(int(packet[i / 4]), int(8 * (i % 4)), 8)));
 #elif defined(TYPE_F32WIDE)
     uint x = packet[i], size = x & 0x7fffffff;
     if (GUARD && size - 1 < 0x7fffff) {
@@ -47,7 +49,7 @@ T element(uvec4 packet, uint i) {
 uvec4 alone(T x) {
 #if defined(HALF)
     return uvec4(narrowed(x), 0, 0, 0);
-#elif defined(TYPE_F32)
+#elif defined(TYPE_F32) || defined(TYPE_I8)
     return uvec4(x, 0, 0, 0);
 #elif defined(TYPE_C64)
     return uvec4(x, 0, 0);
@@ -60,7 +62,9 @@ uvec4 alone(T x) {
 
 // Copies the first element of one to place i. Places are filled in order.
 void place(inout uvec4 packet, uint i, uvec4 one) {
-#if SIZE == 2
+#if SIZE == 1
+    packet[i / 4] = i % 4 == 0 ? one.x : packet[i / 4] | (one.x << (8 * (i % 4)));
+#elif SIZE == 2
     packet[i / 2] = i % 2 == 0 ? one.x : packet[i / 2] | (one.x << 16);
 #else
     UNROLL(word, SIZE / 4) packet[i * SIZE / 4 + word] = one[word];

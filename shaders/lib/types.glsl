@@ -5,6 +5,8 @@
 #if defined(TYPE_F16) || defined(TYPE_BF16)
 #define HALF
 #define SIZE 2
+#elif defined(TYPE_I8)
+#define SIZE 1
 #elif defined(TYPE_F32) || defined(TYPE_F32WIDE)
 #define SIZE 4
 #elif defined(TYPE_F64) || defined(TYPE_C64)

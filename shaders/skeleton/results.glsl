@@ -1,0 +1,52 @@
+// Turns the sums that an invocation holds into its part of D. Each step is done for all of them, so that the loads overlap.
+// A kernel defines HELD, and after including this placeOf.
+uvec4 held[HELD];
+
+// The first row and the column of W sums, from the corner of what they are part of.
+uvec2 placeOf(uint nth);
+
+Address resultAddress(uint operand, Address matrix, uint row, uint column) {
+    return matrix + (uint64_t(column) * args.leading[operand] + row) * resultSize(operand);
+}
+
+uvec4 loadC(Address matrix, uvec2 at, bool whole, bool narrow) {
+    uint column = min(at.y, args.n - 1);
+    if (whole) return loadResults(resultAddress(C, matrix, min(at.x, args.m - W), column), true, narrow);
+    uvec4 c = uvec4(0);
+    UNROLL(i, W) setResult(c, i, resultAt(loadResults(resultAddress(C, matrix, min(at.x + i, args.m - 1), column), false, narrow), 0));
+    return c;
+}
+
+void addC(uvec2 corner, Address matrix, T beta, bool whole, bool narrow) {
+    UNROLL(h, HELD) held[h] = plusBeta(held[h], beta, loadC(matrix, corner + placeOf(h), whole, narrow));
+}
+
+void storeRun(Address matrix, uvec2 at, uvec4 results, bool whole, bool narrow) {
+    Address first = resultAddress(D, matrix, at.x, at.y);
+    UNROLL(i, W) if ((i == 0 || !whole) && at.x + i < args.m && at.y < args.n) {
+        storeResults(first + uint64_t(i * resultSize(D)), whole ? results : oneResult(resultAt(results, i)), whole, narrow);
+    }
+}
+
+void storeD(uvec2 corner, Address matrix, bool whole, bool narrow) {
+    UNROLL(h, HELD) storeRun(matrix, corner + placeOf(h), held[h], whole, narrow);
+}
+
+// Calls with constant arguments, so that the choice is made once.
+#ifdef HALF
+#define WITH_WIDTH(call, operand, whole) { if (isNarrow(operand)) call(whole, true); else call(whole, false); }
+#else
+#define WITH_WIDTH(call, operand, whole) call(whole, false);
+#endif
+#define WITH_FORM(call, operand) { if (FLAG(ALIGNED << operand)) WITH_WIDTH(call, operand, true) else WITH_WIDTH(call, operand, false) }
+
+// Where k is cut into chunks, D has a matrix for each.
+void storeHeld(uvec2 corner, uint batch) {
+    T alpha = scalar(0, batch), beta = scalar(1, batch);
+    Address c = matrixOf(C, batch), d = matrixOf(D, gl_WorkGroupID.y);
+    if (!isUnit(alpha)) UNROLL(h, HELD) held[h] = timesAlpha(held[h], alpha, beta);
+#define ADD_C(whole, narrow) addC(corner, c, beta, whole, narrow)
+#define STORE_D(whole, narrow) storeD(corner, d, whole, narrow)
+    if (!isNothing(beta)) WITH_FORM(ADD_C, C)
+    WITH_FORM(STORE_D, D)
+}
