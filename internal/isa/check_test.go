@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/vkblas/vkblas/internal/kernel"
+	"github.com/vkblas/vkblas/internal/nulldevice"
 )
 
 const cleanAssembly = `BB0:
@@ -37,7 +38,7 @@ func (c change) faults(t *testing.T) []string {
 	maps.Copy(statistics, c.statistics)
 	maps.DeleteFunc(statistics, func(_ string, value int) bool { return value < 0 })
 	limits := kernel.Limits{Waves: 4, LoadsInFlight: 2, MultiplyAddShare: c.share}
-	k := families[3].analyse(compiled{"k", c.class, limits, statistics, strings.ReplaceAll(cleanAssembly, c.from, c.to), c.messages})
+	k := familyOf(nulldevice.Family{Generation: 10}).analyse(compiled{"k", c.class, limits, statistics, strings.ReplaceAll(cleanAssembly, c.from, c.to), c.messages})
 	return k.faults()
 }
 

@@ -10,28 +10,31 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"text/tabwriter"
+
+	"github.com/vkblas/vkblas/internal/nulldevice"
 )
 
 // family is one generation of AMD GPUs.
 type family struct {
-	// names are what Mesa's versions call it.
-	names []string
+	nulldevice.Family
 	// waveUnit is how many of the driver's "subgroups per SIMD" make one wave of 64.
 	waveUnit int
 	// fullRate matches its fastest multiply-adds.
 	fullRate *regexp.Regexp
 }
 
-var families = []family{
-	{[]string{"polaris10"}, 1, gfx8FullRate},
-	{[]string{"vega10"}, 1, fullRate},
-	{[]string{"navi10"}, 2, fullRate},
-	{[]string{"navi21"}, 2, fullRate},
-	{[]string{"gfx1100", "navi31"}, 2, fullRate},
+func familyOf(f nulldevice.Family) family {
+	switch f.Generation {
+	case 8:
+		return family{f, 1, gfx8FullRate}
+	case 9:
+		return family{f, 1, fullRate}
+	default:
+		return family{f, 2, fullRate}
+	}
 }
 
 func main() {
@@ -39,7 +42,7 @@ func main() {
 	pattern := flag.String("kernel", "", "check only the kernels that match this regular expression, such as ^dot/f32/")
 	dump := flag.Bool("dump", false, "print each kernel's assembly")
 	require := flag.Bool("require", false, "fail, rather than skip, if Mesa has no null device")
-	mesa := flag.String("mesa", "/", "use the Mesa packages that are unpacked in this folder")
+	mesa := flag.String("mesa", nulldevice.SystemMesa, "use the Mesa packages that are unpacked in this folder")
 	child := flag.String(childFlag, "", "internal: compile for the null device of this name, and print JSON")
 	flag.Parse()
 
@@ -49,11 +52,11 @@ func main() {
 	case flag.NArg() > 0:
 		err = fmt.Errorf("unexpected argument %q: choose kernels with -kernel", flag.Arg(0))
 	case *child != "":
-		err = serveChild(*child, filter)
+		err = serveChild(*mesa, *child, filter)
 	default:
 		err = run(*mesa, *familyName, filter, *dump)
 	}
-	if errors.Is(err, errNoNullDevice) && !*require {
+	if errors.Is(err, nulldevice.ErrMissing) && !*require {
 		fmt.Println("Skipped:", err)
 	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "isa:", err)
@@ -62,19 +65,15 @@ func main() {
 }
 
 func run(mesa, familyName string, filter *regexp.Regexp, dump bool) error {
-	chosen := families
-	if familyName != "" {
-		i := slices.IndexFunc(families, func(f family) bool { return slices.Contains(f.names, familyName) })
-		if i < 0 {
-			return fmt.Errorf("unknown family %q: want polaris10, vega10, navi10, navi21 or gfx1100", familyName)
-		}
-		chosen = families[i : i+1]
+	chosen, err := nulldevice.Families(familyName)
+	if err != nil {
+		return err
 	}
 
 	builds, failures := make([]build, len(chosen)), make([]error, len(chosen))
 	var running sync.WaitGroup
 	for i, f := range chosen {
-		running.Go(func() { builds[i], failures[i] = f.compile(mesa, filter) })
+		running.Go(func() { builds[i], failures[i] = familyOf(f).compile(mesa, filter) })
 	}
 	running.Wait()
 
@@ -86,14 +85,14 @@ func run(mesa, familyName string, filter *regexp.Regexp, dump bool) error {
 		}
 		var kernels []report
 		for _, c := range builds[i].Kernels {
-			kernels = append(kernels, f.analyse(c))
+			kernels = append(kernels, familyOf(f).analyse(c))
 		}
 		checked += len(kernels)
 		fmt.Printf("\n%s, %s\n", builds[i].Device, builds[i].Driver)
 		printKernels(os.Stdout, kernels, dump)
 		for _, k := range kernels {
 			for _, fault := range k.faults() {
-				faults = append(faults, fmt.Sprintf("%s %s: %s", f.names[0], k.Name, fault))
+				faults = append(faults, fmt.Sprintf("%s %s: %s", f, k.Name, fault))
 			}
 		}
 	}
