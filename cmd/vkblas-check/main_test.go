@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -23,8 +24,22 @@ import (
 // beProgram makes the test binary act as vkblas-check.
 const beProgram = "VKBLAS_TEST_BE_PROGRAM"
 
+// crashIn names a kernel whose compilation kills the worker.
+const crashIn = "VKBLAS_TEST_CRASH_IN"
+
 func TestMain(m *testing.M) {
-	if os.Getenv(beProgram) != "" || slices.Contains(os.Args, "--worker") {
+	isWorker := slices.Contains(os.Args, "--worker")
+	if fatal := os.Getenv(crashIn); fatal != "" && isWorker {
+		crash := func(shader, _ string, module []byte) []byte {
+			if self, _ := os.FindProcess(os.Getpid()); shader == fatal {
+				_ = self.Kill()
+			}
+			return module
+		}
+		a := &app{config: engine.Config{Private: &device.Private{Options: kernel.Options{ReplaceModule: crash}}}}
+		os.Exit(run(context.Background(), a, os.Args[1:], os.Stdout, os.Stderr))
+	}
+	if os.Getenv(beProgram) != "" || isWorker {
 		main()
 	}
 	testenv.Main(m)
@@ -151,7 +166,17 @@ func TestInterruptEndsCleanly(t *testing.T) {
 		assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
 		assert.Contains(t, stderr.String(), "vkblas-check: interrupted\n")
 	}
-	assert.NoFileExists(t, path)
+	saved, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Contains(t, string(saved), `"not_run"`)
+}
+
+func TestACrashedDriverStillGivesAReportThatNamesTheCase(t *testing.T) {
+	cmd := program(t, "-f", "asum,scal", "-r", "f32")
+	cmd.Env = append(cmd.Env, crashIn+"=scal", "GOMAXPROCS=1")
+	output, _ := cmd.CombinedOutput()
+	assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
+	assert.Regexp(t, `(?s)WAS RUNNING scal/f32/.*repeat: vkblas-check --device \d+ --case scal/.*cut short.*died, most likely in the driver`, string(output))
 }
 
 func TestStress(t *testing.T) {

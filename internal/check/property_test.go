@@ -2,6 +2,7 @@ package check
 
 import (
 	"flag"
+	"os"
 	"slices"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/overlap"
 	"github.com/vkblas/vkblas/internal/routine"
+	"github.com/vkblas/vkblas/internal/testenv"
 )
 
 // forAll checks a property from a fixed seed, unless -rapid.seed gives another.
@@ -143,4 +145,14 @@ func TestSameBitsWithTheGuardAndInSplitCalls(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAddressesWithTheTopBitSet(t *testing.T) {
+	if os.Getenv("VKBLAS_VALIDATION") == "gpu" {
+		t.Skip("the layer takes such addresses for wild ones")
+	}
+	h := private(t, device.Private{Intercept: testenv.HighAddresses()})
+	plan := Filter{}.Plan(Quick)
+	plan.Cases, plan.Digested = slices.DeleteFunc(plan.Cases, func(c harness.Case) bool { return !isSampled(c) }), nil
+	requirePassed(t, runPlan(t, h, plan))
 }

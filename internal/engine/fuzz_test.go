@@ -129,7 +129,7 @@ func breaksSizeRules(c *routine.Call) (broken bool) {
 	dims, level2 := c.Dims(), c.Routine == routine.Gemv || c.Routine == routine.Ger || c.Routine == routine.Gerc
 	for i, spec := range c.Routine.Operands {
 		inc := c.Operands[i].Inc
-		broken = broken || spec.Kind == routine.Matrix && (inc < c.M || slices.Min(dims[:]) < 0) || level2 && inc == 0
+		broken = broken || spec.Kind == routine.Matrix && (inc < spec.Rows.Of(&c.Ints) || slices.Min(dims[:]) < 0) || level2 && inc == 0
 	}
 	return broken || (c.Routine == routine.Dot || c.Routine == routine.Dotc) && dims[2] < 0
 }
@@ -184,7 +184,24 @@ func fitsRoom(c *routine.Call, i int) bool {
 	if last.Cmp(big.NewInt(room)) >= 0 {
 		return false
 	}
+	dims = lasting(c, dims)
 	return c.Routine.Operands[i].Access&routine.Write == 0 || slices.Max(dims[:]) <= room && !repeats(offsetsOf(dims, steps))
+}
+
+// lasting leaves out of an output's sizes those along which it is only overwritten: by later elements, or by equal batches.
+func lasting(c *routine.Call, dims [3]int) [3]int {
+	sameBatches := c.Form == routine.StridedBatched
+	for i, spec := range c.Routine.Operands {
+		_, steps := stepsOf(c, i)
+		sameBatches = sameBatches && steps[2] == 0 && c.Access(i) != routine.Read|routine.Write
+		if spec.Access == routine.Write && spec.Kind == routine.Vector && steps[0] == 0 {
+			dims[0] = 1
+		}
+	}
+	if sameBatches {
+		dims[2] = 1
+	}
+	return dims
 }
 
 func TestEachIntegerAtEachEdge(t *testing.T) {

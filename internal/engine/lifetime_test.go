@@ -120,7 +120,7 @@ func TestANilOrClosedHandleIsRefused(t *testing.T) {
 	closed := openHandle(t, engine.Config{})
 	derived := closed.WithContext(t.Context())
 	require.NoError(t, closed.Close())
-	recording := recordingOf(t, shared(t), func(*engine.Handle) error { return nil })
+	recording := recordingOf(t, shared(t), smallProblem(t, shared(t), routine.Scal, routine.Plain).run)
 	forEachRoutine(t, func(t *testing.T, r *routine.Routine) {
 		p := smallProblem(t, shared(t), r, routine.Plain)
 		for _, h := range []*engine.Handle{nil, (*engine.Handle)(nil).WithContext(t.Context()), closed, derived} {

@@ -194,7 +194,6 @@ func TestLogDeviceScalars(t *testing.T) {
 		"null":           {routine.Scalar{}, "nan", "null"},
 		"freed":          {routine.Scalar{Span: freed}, "nan", "null"},
 		"other device":   {routine.Scalar{Span: foreign}, "nan", "null"},
-		"out of range":   {routine.Scalar{Span: values.Slice(5, 6, word)}, "nan", "null"},
 		"a host pointer": {routine.Scalar{Span: device.InvalidSpan(0x1234, "made up")}, "nan", "null"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -198,7 +198,7 @@ func TestARecordingIsScannedWhenReplayed(t *testing.T) {
 	x := uploadFloats(t, h, math.NaN(), 1)
 	recording := recordingOf(t, h, func(h *engine.Handle) error { return h.Run(vectorCall(routine.Scal, 2, x)) })
 	assert.Empty(t, reports.String())
-	assertFails(t, h.Replay(recording), status.CheckNumericsFail, "scal: input x has a NaN")
+	assertFails(t, h.Replay(recording), status.CheckNumericsFail, "scal: call 1 of the recording: input x has a NaN")
 	assert.Equal(t, 1.0, downloadFloats(t, x)[1])
 
 	require.NoError(t, x.Write(t.Context(), bytesOf(dtype.F32, 3, 1), word))

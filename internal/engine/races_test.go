@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,7 +19,7 @@ import (
 
 const arenaLength = 256
 
-var worksInPlace = []*routine.Routine{routine.Axpy, routine.Axpby, routine.Copy, routine.Swap, routine.DivOrZero, routine.Dgmm}
+var worksInPlace = []*routine.Routine{routine.Axpy, routine.Axpby, routine.Copy, routine.Swap, routine.DivOrZero, routine.Dgmm, routine.Geam}
 
 // crowd is a call whose arguments all lie in one small arena.
 type crowd struct {
@@ -32,6 +33,7 @@ type crowd struct {
 func drawCrowd(random *rand.Rand, r *routine.Routine, form routine.Form) *crowd {
 	c := &crowd{Call: packedCall(r, form, 1+random.IntN(3), 1+random.IntN(3), 1+random.IntN(3)), alphaAt: -1}
 	c.Side, c.TransA = c.Side+random.IntN(2), c.TransA+random.IntN(2)
+	c.TransB += random.IntN(2)
 	spread := 8 << random.IntN(5)
 	for i, spec := range r.Operands {
 		o, starts := &c.Operands[i], []int{random.IntN(spread)}
@@ -44,8 +46,8 @@ func drawCrowd(random *rand.Rand, r *routine.Routine, form routine.Form) *crowd 
 			o.Inc, o.Stride, starts = c.Operands[like].Inc, c.Operands[like].Stride, slices.Clone(c.starts[like])
 			*[]*int{&starts[len(starts)-1], &o.Inc, &o.Stride, new(0), new(0)}[random.IntN(5)] += 1 + random.IntN(8)
 		}
-		if spec.Kind == routine.Matrix && o.Inc < c.M {
-			o.Inc = c.M + random.IntN(3)
+		if spec.Kind == routine.Matrix && o.Inc < spec.Rows.Of(&c.Ints) {
+			o.Inc = spec.Rows.Of(&c.Ints) + random.IntN(3)
 		}
 		c.starts = append(c.starts, starts)
 	}
@@ -71,19 +73,31 @@ func (c *crowd) elements(i int) (places []int) {
 // judge finds by brute force whether the call races, and whether the rules promise to take it.
 func (c *crowd) judge() (races, promised bool) {
 	promised = true
+	var outputs []int
+	oneResult := true
 	for i, spec := range c.Routine.Operands {
-		if spec.Access&routine.Write == 0 {
-			continue
+		if spec.Access&routine.Write != 0 {
+			outputs, oneResult = append(outputs, i), oneResult && len(c.elements(i)) == 1
 		}
+	}
+	for _, i := range outputs {
 		written := c.elements(i)
-		races = races || repeats(written) || slices.Contains(written, c.alphaAt)
-		for j := range c.Routine.Operands {
-			other := c.elements(j)
-			pairs := slices.Contains(worksInPlace, c.Routine) && c.Layout(i).Dims == c.Layout(j).Dims
+		dims, _ := stepsOf(c.Call, i)
+		stay := lasting(c.Call, dims)
+		distinct := len(slices.Compact(slices.Sorted(slices.Values(written))))
+		races = races || distinct < stay[0]*stay[1]*stay[2]*len(c.starts[i]) || !oneResult && slices.Contains(written, c.alphaAt)
+		for j, spec := range c.Routine.Operands {
+			readOnly, other := spec.Access == routine.Read, c.elements(j)
+			if j == i || oneResult && readOnly {
+				continue
+			}
+			// A thread may overwrite what it alone has read.
+			pairs := (readOnly || c.Routine == routine.Swap) && c.Routine.Trial.Summed == nil && (!spec.IsTransposed(&c.Ints) || c.M*c.N == 1) &&
+				c.Layout(i).Dims == c.Layout(j).Dims && !repeats(written)
 			for k, place := range other {
-				if j != i && slices.Contains(written, place) {
+				if slices.Contains(written, place) {
 					races = races || !pairs || written[k] != place
-					promised = promised && slices.Equal(written, other)
+					promised = promised && slices.Equal(written, other) && slices.Contains(worksInPlace, c.Routine) && spec.Kind == c.Routine.Operands[i].Kind
 				}
 			}
 		}
@@ -136,8 +150,10 @@ func TestOverlapRulesAgainstBruteForce(t *testing.T) {
 			races, promised := c.judge()
 			about := fmt.Sprintf("at %v, alpha at %d: %+v", c.starts, c.alphaAt, *c.Call)
 			if err := h.Run(c.in(t, func(int) device.Span { return arena })); err != nil {
-				require.ErrorIs(t, err, status.ErrOverlap, about)
-				require.False(t, promised, "%v, %s", err, about)
+				if !strings.Contains(err.Error(), "no transpose: invalid size") { // rocBLAS's own refusal comes first
+					require.ErrorIs(t, err, status.ErrOverlap, about)
+					require.False(t, promised, "%v, %s", err, about)
+				}
 				continue
 			}
 			accepted++

@@ -102,7 +102,7 @@ func TestAFailureSpoilsTheRecording(t *testing.T) {
 		_ = h.Zero(device.Span{}) // as a careless caller would
 		return h.Zero(x)
 	})
-	assertFails(t, err, status.InvalidPointer, "zero: the slice is null")
+	assertFails(t, err, status.InvalidPointer, "call 1 of the recording", "the slice is null")
 	own := errors.New("the caller's own")
 	assert.Equal(t, own, errorOf(h.Record(func(*engine.Handle) error { return own })))
 	assertFails(t, errorOf(h.Record(func(h *engine.Handle) error { return cmp.Or(h.Zero(x), x.Free()) })), status.InvalidPointer, "was freed")
@@ -111,7 +111,7 @@ func TestAFailureSpoilsTheRecording(t *testing.T) {
 func TestARecordingHandleEndsWithItsFunction(t *testing.T) {
 	x := uploadFloats(t, shared(t), 1)
 	var kept *engine.Handle
-	recordingOf(t, shared(t), func(h *engine.Handle) error { kept = h; return nil })
+	recordingOf(t, shared(t), func(h *engine.Handle) error { kept = h; return h.Zero(x) })
 	assertFails(t, kept.Run(vectorCall(routine.Scal, 2, x)), status.InvalidHandle, "has ended")
 	assertFails(t, kept.Zero(x), status.InvalidHandle, "has ended")
 }
