@@ -102,6 +102,9 @@ var fronts = []struct {
 	{routine.Gemv, 0, gemv, forms{
 		blas.Gemv[c64, c64, c64], blas.GemvBatched[c64, c64, c64, c64], blas.GemvStridedBatched[c64, c64, c64, c64],
 	}},
+	{routine.Geam, 0, geam, forms{
+		blas.Geam[c64, c64, c64], blas.GeamBatched[c64, c64, c64], blas.GeamStridedBatched[c64, c64, c64],
+	}},
 	{routine.Ger, 0, ger, forms{
 		blas.Ger[f32, int], blas.GerBatched[f32, int], blas.GerStridedBatched[f32, int],
 	}},
@@ -280,10 +283,22 @@ func dgmm(f *fixture) {
 	}
 }
 
+var operations = map[blas.Operation]reference.Operation{
+	blas.NoTrans: reference.NoTrans, blas.Trans: reference.Trans, blas.ConjTrans: reference.ConjTrans,
+}
+
+func geam(f *fixture) {
+	for trans, want := range operations {
+		x, y, c := f.complexes(8), f.complexes(10), f.complexes(9)
+		f.call(trans, blas.Trans, rows, length, alpha, x, beta, y, c, f.batchCount())
+		for b := range f.batches {
+			reference.Geam(want, reference.Trans, rows, length, alpha, x.at(b), x.inc, beta, y.at(b), y.inc, c.at(b), c.inc)
+		}
+	}
+}
+
 func gemv(f *fixture) {
-	for trans, want := range map[blas.Operation]reference.Operation{
-		blas.NoTrans: reference.NoTrans, blas.Trans: reference.Trans, blas.ConjTrans: reference.ConjTrans,
-	} {
+	for trans, want := range operations {
 		a, x, y := f.complexes(8), f.complexes(-3), f.complexes(2)
 		f.call(trans, rows, length, alpha, a, x, beta, y, f.batchCount())
 		for b := range f.batches {

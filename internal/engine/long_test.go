@@ -69,7 +69,6 @@ func TestLongCallsAreSplit(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				want := undisturbed(t, c, 1)
 				direct, recorded := newProblem(t, o.Handle, c), newProblem(t, o.Handle, c)
-				// Long calls run forwards and backwards in turn, so these two differ in that too.
 				recording := recordingOf(t, o.Handle, recorded.run)
 				assertBounded(t, c, o.submissionsOf(t, direct.run))
 				assertBounded(t, c, o.submissionsOf(t, func(h *engine.Handle) error { return h.Replay(recording) }))

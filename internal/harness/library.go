@@ -64,7 +64,8 @@ type keptTable[T any] struct {
 func (t *Tables[T]) Get(m *Members) (table T, err error) {
 	const most = 24
 	if i := slices.IndexFunc(t.kept, func(k keptTable[T]) bool { return k.Members == *m }); i >= 0 {
-		table, t.kept = t.kept[i].table, slices.Delete(t.kept, i, i+1)
+		table = t.kept[i].table
+		t.kept = slices.Delete(t.kept, i, i+1)
 	} else if table, err = t.Make(m); err != nil {
 		return table, err
 	}

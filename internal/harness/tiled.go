@@ -112,7 +112,7 @@ func (d *Data) plant() {
 	}
 	d.planted = map[int][]byte{}
 	for _, point := range c.samples() {
-		for k, value := range []complex128{0x1p-12, 64}[:min(2, c.N)] {
+		for k, value := range []complex128{64, 0x1p-12}[:min(2, c.N)] {
 			stored := make([]byte, t.Size())
 			t.Put(stored, value)
 			d.planted[d.locate(0, &point)(c.N-1-(k+point.Batch)%min(c.N, tail), 0).Offset] = stored
