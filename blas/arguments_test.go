@@ -3,6 +3,7 @@ package blas_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -105,6 +106,12 @@ var fronts = []struct {
 	{routine.Geam, 0, geam, forms{
 		blas.Geam[c64, c64, c64], blas.GeamBatched[c64, c64, c64], blas.GeamStridedBatched[c64, c64, c64],
 	}},
+	{routine.Gemm, 0, gemm, forms{
+		blas.Gemm[c64, c64, c64], blas.GemmBatched[c64, c64, c64], blas.GemmStridedBatched[c64, c64, c64],
+	}},
+	{routine.GemmEx, blas.C64, gemm, forms{
+		blas.GemmEx[c64, c64, c64, c64], blas.GemmBatchedEx[c64, c64, c64, c64], blas.GemmStridedBatchedEx[c64, c64, c64, c64],
+	}},
 	{routine.Ger, 0, ger, forms{
 		blas.Ger[f32, int], blas.GerBatched[f32, int], blas.GerStridedBatched[f32, int],
 	}},
@@ -141,8 +148,9 @@ func TestEveryRoutineHasItsFronts(t *testing.T) {
 		has[fmt.Sprint(front.routine.Name, front.exec != 0)] = true
 	}
 	for _, r := range routine.All {
-		assert.True(t, has[fmt.Sprint(r.Name, false)], r.Name)
-		assert.Equal(t, len(r.Ex) > 0, has[fmt.Sprint(r.Name, true)], "%s_ex", r.Name)
+		for _, s := range r.Signatures {
+			assert.True(t, has[fmt.Sprint(r.Name, s.Exec != 0)], "%s, execution type %v", r.Name, s.Exec)
+		}
 	}
 }
 
@@ -293,6 +301,24 @@ func geam(f *fixture) {
 		f.call(trans, blas.Trans, rows, length, alpha, x, beta, y, c, f.batchCount())
 		for b := range f.batches {
 			reference.Geam(want, reference.Trans, rows, length, alpha, x.at(b), x.inc, beta, y.at(b), y.inc, c.at(b), c.inc)
+		}
+	}
+}
+
+func gemm(f *fixture) {
+	const depth = 3
+	for trans, want := range operations {
+		x, y, c := f.complexes(8), f.complexes(10), f.complexes(9)
+		d, outputs := c, c.several
+		if f.exec != 0 {
+			d = f.complexes(6)
+			outputs = slices.Concat(c.several, d.several)
+		}
+		f.call(trans, blas.Trans, rows, length, depth, alpha, x, y, beta, outputs, f.batchCount())
+		for b := range f.batches {
+			for i, sum := range reference.Gemm(want, reference.Trans, rows, length, depth, alpha, x.at(b), x.inc, y.at(b), y.inc, beta, c.at(b), c.inc) {
+				d.at(b)[i%rows+i/rows*d.inc] = c64(sum.Complex128())
+			}
 		}
 	}
 }

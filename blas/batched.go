@@ -176,6 +176,38 @@ func GeamStridedBatched[T Number, A, B Scalar[T]](
 		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
 }
 
+// GemmBatched is [Gemm] for each member of a [Batch].
+func GemmBatched[T Number | Float16, A, B Scalar[T]](
+	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Gemm, batchCount).ints(int(transA), int(transB), m, n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// GemmStridedBatched is [Gemm] for batches that lie a stride apart.
+func GemmStridedBatched[T Number | Float16, A, B Scalar[T]](
+	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Gemm, batchCount).ints(int(transA), int(transB), m, n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// GemmBatchedEx is [GemmEx] for each member of a [Batch].
+func GemmBatchedEx[T Element | int8, U Element | int32, A, B ExScalar](
+	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[U], ldc int, d Batch[U], ldd, batchCount int, exec Datatype,
+) error {
+	return batched(routine.GemmEx, batchCount).ex(exec).ints(int(transA), int(transB), m, n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc), d.operand(ldd))
+}
+
+// GemmStridedBatchedEx is [GemmEx] for batches that lie a stride apart.
+func GemmStridedBatchedEx[T Element | int8, U Element | int32, A, B ExScalar](
+	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[U], ldc, strideC int, d Slice[U], ldd, strideD, batchCount int, exec Datatype,
+) error {
+	return strided(routine.GemmEx, batchCount).ex(exec).ints(int(transA), int(transB), m, n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC), d.strided(ldd, strideD))
+}
+
 // GerBatched is [Ger] for each member of a [Batch].
 func GerBatched[T Real, A Scalar[T]](
 	h *Handle, m, n int, alpha A, x Batch[T], incx int, y Batch[T], incy int, a Batch[T], lda, batchCount int,

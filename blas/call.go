@@ -62,6 +62,8 @@ func scalar(arg any) (s routine.Scalar) {
 	switch arg := arg.(type) {
 	case *int:
 		return host(routine.AnyReal, float64(*arg))
+	case *int32:
+		return host(routine.AnyReal, float64(*arg))
 	case *float32:
 		return host(routine.AnyReal, float64(*arg))
 	case *float64:
@@ -77,12 +79,12 @@ func scalar(arg any) (s routine.Scalar) {
 	}
 	_ = asScalar[float32](arg, &s) || asScalar[float64](arg, &s) ||
 		asScalar[complex64](arg, &s) || asScalar[complex128](arg, &s) ||
-		asScalar[Float16](arg, &s) || asScalar[BFloat16](arg, &s)
+		asScalar[Float16](arg, &s) || asScalar[BFloat16](arg, &s) || asScalar[int32](arg, &s)
 	return s
 }
 
 // asScalar fills s if arg points to a device scalar of type T.
-func asScalar[T Element](arg any, s *routine.Scalar) bool {
+func asScalar[T Storable](arg any, s *routine.Scalar) bool {
 	switch arg := arg.(type) {
 	case *Slice[T]:
 		s.Span = arg.span

@@ -101,7 +101,7 @@ func TestBadArgumentsWriteNothing(t *testing.T) {
 		},
 		blas.ErrOverlap: {
 			blas.Copy(h, 3, y, 1, y.Slice(1, 4), 1),
-			blas.Copy(h, 3, x, 1, y, 0),
+			blas.Axpy(h, 3, 2, x, 1, y, 0),
 			blas.Scal(h, 4, y.Slice(2, 3), y, 1),
 		},
 	} {

@@ -327,3 +327,62 @@ func ExampleGerc() {
 	fmt.Println(fetch(a))
 	// Output: [(0-3i) (6+0i)]
 }
+
+func ExampleGeam() {
+	h := must(blas.New())
+	defer h.Close()
+	a := must(blas.Upload(h, []float32{1, 4, 2, 5, 3, 6})) // 2 by 3
+	transposed := must(blas.Alloc[float32](h, 3*2))
+
+	check(blas.Geam(h, blas.Trans, blas.NoTrans, 3, 2, 1, a, 2, 0, blas.Slice[float32]{}, 3, transposed, 3))
+	fmt.Println(fetch(transposed))
+	// Output: [1 2 3 4 5 6]
+}
+
+func ExampleGemm() {
+	h := must(blas.New())
+	defer h.Close()
+	a := must(blas.Upload(h, []float32{1, 4, 2, 5, 3, 6}))    // 2 by 3
+	b := must(blas.Upload(h, []float32{1, 10, 100, 0, 0, 1})) // 3 by 2
+	c := must(blas.Alloc[float32](h, 2*2))
+
+	check(blas.Gemm(h, blas.NoTrans, blas.NoTrans, 2, 2, 3, 1, a, 2, b, 3, 0, c, 2))
+	fmt.Println(fetch(c))
+	// Output: [321 654 3 6]
+}
+
+func ExampleGemm_rowMajor() {
+	h := must(blas.New())
+	defer h.Close()
+	const m, n, k = 2, 1, 3
+	a := must(blas.Upload(h, []float32{1, 2, 3, 4, 5, 6})) // m rows of k
+	b := must(blas.Upload(h, []float32{1, 10, 100}))       // k rows of n
+	c := must(blas.Alloc[float32](h, m*n))
+
+	check(blas.Gemm(h, blas.NoTrans, blas.NoTrans, n, m, k, 1, b, n, a, k, 0, c, n))
+	fmt.Println(fetch(c))
+	// Output: [321 654]
+}
+
+func ExampleGer_rowMajor() {
+	h := must(blas.New())
+	defer h.Close()
+	x := must(blas.Upload(h, []float32{1, 2}))
+	y := must(blas.Upload(h, []float32{1, 10, 100}))
+	a := must(blas.Alloc[float32](h, 2*3)) // 2 rows of 3
+
+	check(blas.Ger(h, 3, 2, 1, y, 1, x, 1, a, 3))
+	fmt.Println(fetch(a))
+	// Output: [1 10 100 2 20 200]
+}
+
+func ExampleGemmEx() {
+	h := must(blas.New())
+	defer h.Close()
+	a := must(blas.Upload(h, []int8{100, -128}))
+	d := must(blas.Alloc[int32](h, 1))
+
+	check(blas.GemmEx(h, blas.Trans, blas.NoTrans, 1, 1, 2, 1, a, 2, a, 2, 0, blas.Slice[int32]{}, 1, d, 1, blas.I32))
+	fmt.Println(fetch(d))
+	// Output: [26384]
+}

@@ -57,6 +57,9 @@ func (h *Handle) Synchronize() error { return h.unwrap().Synchronize() }
 
 // WithContext returns a handle whose calls stop waiting, and return ctx's error,
 // once ctx is done. Work that was queued still runs.
+//
+// If ctx can end, a call that takes the device seconds returns only when it is nearly
+// over. The end of ctx then drops the rest of it, and leaves its output partly written.
 func (h *Handle) WithContext(ctx context.Context) *Handle {
 	return &Handle{h.unwrap().WithContext(ctx)}
 }

@@ -73,14 +73,14 @@ func CopySlice[T Storable](h *Handle, dst, src Slice[T]) error {
 
 // Batch is rocBLAS's array of device pointers: the operand of a Batched routine,
 // whose members may lie anywhere on the device. The zero Batch is the null pointer.
-type Batch[T Element] struct {
+type Batch[T Storable] struct {
 	_     [0]T // forbids conversion to a Batch of another type
 	table *device.Table
 }
 
 // NewBatch uploads the addresses of members. Make a Batch once and use it often:
 // this visits every member, so that the checks of each call need not.
-func NewBatch[T Element](h *Handle, members ...Slice[T]) (Batch[T], error) {
+func NewBatch[T Storable](h *Handle, members ...Slice[T]) (Batch[T], error) {
 	table, err := h.unwrap().NewTable(len(members), func(i int) device.Span { return members[i].span })
 	return Batch[T]{table: table}, err
 }

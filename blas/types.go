@@ -11,8 +11,10 @@ type Number interface{ Real | complex64 | complex128 }
 // Element is a type that routines compute on.
 type Element interface{ Number | Float16 | BFloat16 }
 
-// Storable is a type that device memory holds: an element, an index, or a byte of workspace.
-type Storable interface{ Element | int32 | int64 | byte }
+// Storable is a type that device memory holds: an element, an integer of [GemmEx], an index, or a byte of workspace.
+type Storable interface {
+	Element | int8 | int32 | int64 | byte
+}
 
 // Result is where a routine puts one value for each batch. With a []T or a *T
 // the call waits for the device. With a Slice it is only queued.
@@ -55,12 +57,17 @@ type Scalar[T Element] interface {
 		BatchScalar[T] | BatchScalar[float32] | BatchScalar[float64]
 }
 
+// ExScalar is a [Scalar] of [GemmEx], which wants it in the execution type. For [I32], a Go number must be whole.
+type ExScalar interface {
+	Scalar[Float16] | Scalar[complex64] | Scalar[complex128] | int32 | Slice[int32] | BatchScalar[int32]
+}
+
 // BatchScalar is a [Scalar] with one value for each batch. [PerBatch] makes it.
-type BatchScalar[T Element] struct{ values Slice[T] }
+type BatchScalar[T Storable] struct{ values Slice[T] }
 
 // PerBatch makes values[b] the scalar of batch b, so that the results of one
 // call can feed the next without leaving the device. rocBLAS has no such scalars.
-func PerBatch[T Element](values Slice[T]) BatchScalar[T] { return BatchScalar[T]{values} }
+func PerBatch[T Storable](values Slice[T]) BatchScalar[T] { return BatchScalar[T]{values} }
 
 // Datatype names the execution type of an Ex routine. The numbers are those of rocblas_datatype.
 type Datatype int
@@ -72,6 +79,7 @@ const (
 	F64  Datatype = 152 // float64
 	C64  Datatype = 154 // complex64
 	C128 Datatype = 155 // complex128
+	I32  Datatype = 162 // int32
 )
 
 // String returns rocBLAS's name, such as "f32_r".
@@ -86,7 +94,7 @@ const (
 	Right Side = 142 // scale the columns
 )
 
-// Operation says how [Gemv] reads its matrix. The numbers are those of rocblas_operation.
+// Operation says how a routine reads a matrix. The numbers are those of rocblas_operation.
 type Operation int
 
 // The operations.
@@ -110,6 +118,8 @@ func typeOf[T Storable]() dtype.Type {
 		return dtype.F16
 	case *BFloat16:
 		return dtype.BF16
+	case *int8:
+		return dtype.I8
 	case *int32:
 		return dtype.I32
 	case *int64:

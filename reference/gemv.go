@@ -1,6 +1,6 @@
 package reference
 
-// Operation says how [Gemv] reads its matrix.
+// Operation says how a routine reads a matrix.
 type Operation int
 
 // The operations.

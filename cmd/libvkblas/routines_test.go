@@ -58,7 +58,7 @@ func pointer(onHost bool, offset int) string {
 // add gives each argument a value of its own, so that two in the wrong order would show.
 func (p *program) add(name string, c routine.Call, hostMode bool) {
 	t := trial{Call: &c, name: name, hostMode: hostMode}
-	c.Side, c.TransA, c.M, c.N = routine.Right, routine.ConjTrans, 5, 7
+	c.Side, c.TransA, c.TransB, c.M, c.N, c.K = routine.Right, routine.ConjTrans, routine.NoTrans, 5, 7, 6
 	if c.Form != routine.Plain {
 		c.Batch = batches
 	}
@@ -79,7 +79,7 @@ func (p *program) place(t *trial, i int) {
 	spec, o := &t.Routine.Operands[i], &t.Operands[i]
 	o.Inc, o.Stride = 3+i, 100+i
 	if spec.Kind == routine.Matrix {
-		o.Inc += t.M
+		o.Inc += t.N
 	} else if i == 1 {
 		o.Inc = -o.Inc
 	}
@@ -101,7 +101,7 @@ func (p *program) argument(t *trial, param routine.Param) any {
 	switch param.Kind {
 	case routine.ScalarParam:
 		s := &t.Scalars[i]
-		s.Value = complex(0.3+float64(i), -0.2)
+		s.Value = complex(2.3+float64(i), -0.2)
 		offset := p.reserve(s.Type.Size())
 		s.Type.Put(p.memory[offset:], s.Value)
 		return pointer(t.hostMode, offset)

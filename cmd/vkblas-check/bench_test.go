@@ -46,7 +46,7 @@ func TestBenchRefusesBadInput(t *testing.T) {
 	require.NoError(t, os.WriteFile("bad.log", []byte("./rocblas-bench -f dot\n./rocblas-bench -f dot -n x\n"), 0o600))
 	for commandLine, want := range map[string]string{
 		"":                                "function replay yaml",
-		"-f gemm":                         `vkblas has no "gemm"`,
+		"-f gemm_ex3":                     `vkblas has no "gemm_ex3"`,
 		"-f dot -n 1k":                    `-n "1k" is not a whole number`,
 		"-f dgmm -m 4 --lda 3":            "lda 3 < m 4",
 		"-f dot -n 9000000000000":         "the call needs 72000000000004 bytes",

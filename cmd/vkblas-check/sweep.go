@@ -27,11 +27,11 @@ type sweepFlags struct {
 func (a *app) sweepCommand() *cobra.Command {
 	var f sweepFlags
 	cmd := &cobra.Command{
-		Use: "sweep", Short: "Time every routine against the device's copy rate", Args: cobra.NoArgs,
+		Use: "sweep", Short: "Time every routine against the device's roofs", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.sweep(cmd, &f) },
 	}
 	f.json = addOutput(cmd, "json", "write a report")
-	f.chart = addOutput(cmd, "svg", "write a chart of bandwidth against size")
+	f.chart = addOutput(cmd, "svg", "write a chart of speed against size")
 	f.markdown = addOutput(cmd, "markdown", "write compact tables")
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.Sets, "set", nil, "only these `sets` of rows: "+strings.Join(sweep.Sets, ", "))
@@ -40,11 +40,12 @@ func (a *app) sweepCommand() *cobra.Command {
 	flags.StringVar(&f.Peer, "peer", "", "also time the same work in this `library`: cublas")
 	flags.IntVar(&f.Size, "bytes", 0, "bytes in a large operand (default: 1 GiB, or 4 MiB on a CPU; less if that does not fit)")
 	flags.DurationVar(&f.Sample, "sample", 6*time.Millisecond, "length of each timed run of calls")
+	flags.Uint64Var(&f.Seed, "seed", 0, "seed of the random shapes (default: a fresh one, which is printed)")
 	flags.BoolVar(&f.Guard, "guard", false, "run the kernels for devices that flush subnormals, even where they are not needed")
 	flags.StringVar(&f.from, "from", "", "time nothing, and read the report from this JSON `file`")
-	flags.StringVar(&f.firstResult, "first-result", "", "be the process whose start is timed, with this library")
+	flags.StringVar(&f.firstResult, "first-result", "", "be the process whose start is timed")
 	flags.Lookup("first-result").Hidden = true
-	for _, timing := range []string{"set", "function", "precision", "peer", "bytes", "sample", "guard"} {
+	for _, timing := range []string{"set", "function", "precision", "peer", "bytes", "sample", "guard", "seed"} {
 		cmd.MarkFlagsMutuallyExclusive("from", timing)
 	}
 	return cmd
@@ -83,8 +84,8 @@ func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Repo
 	if err != nil {
 		return nil, err
 	}
-	f.FirstResult = func(ctx context.Context, library string) *exec.Cmd {
-		return exec.CommandContext(ctx, self, "sweep", "--first-result="+library, "--device="+a.config.Device)
+	f.FirstResult = func(ctx context.Context, task string) *exec.Cmd {
+		return exec.CommandContext(ctx, self, "sweep", "--first-result="+task, "--device="+a.config.Device)
 	}
 	if f.Guard {
 		a.config.Private = &device.Private{Options: kernel.Options{ForceGuard: true}}

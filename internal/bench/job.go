@@ -91,6 +91,7 @@ func (d *dialect) job(a Arguments) (*Job, error) {
 		j.set(f, v, d)
 	}
 	j.setIndexType(v)
+	j.Call.Portable = v.isOn("portable") && call.Routine.Fast
 	if y := &j.Call.Operands[1]; j.SameOperands {
 		y.Inc, y.Stride = j.Call.Operands[0].Inc, j.Call.Operands[0].Stride
 	}
@@ -107,7 +108,7 @@ func (j *Job) set(f routine.Param, v *values, d *dialect) {
 		if f.Key == "compute_type" && !v.has(f.Key) && !v.has("precision") {
 			j.defaulted = append(j.defaulted, f.Key)
 		}
-	case f.Kind == routine.IntParam && !f.Int.IsSize():
+	case f.Kind == routine.IntParam && f.Int.Words != nil:
 		f.Set(c, v.enum(f.Int))
 	default:
 		f.Set(c, v.integer(f.Key, j.defaultNumber(f, v, d)))
@@ -163,7 +164,7 @@ func (j *Job) setScalar(f routine.Param, v *values) {
 	re, im := v.real(f.Key, defaults[f.Index]), v.real(f.Key+"i", 0)
 	s.Value = s.Type.Round(complex(re, im))
 	for key, parts := range map[string][2]float64{f.Key: {re, real(s.Value)}, f.Key + "i": {im, imag(s.Value)}} {
-		if math.IsInf(parts[1], 0) && !math.IsInf(parts[0], 0) {
+		if math.IsInf(parts[1], 0) && !math.IsInf(parts[0], 0) || s.Type == dtype.I32 && parts[0] != parts[1] {
 			v.refuse(key, "within the range of "+s.Type.Name())
 		}
 	}
@@ -187,7 +188,7 @@ func (j *Job) setIndexType(v *values) {
 // identity is the same for jobs that would run alike.
 func (j *Job) identity() string {
 	c := &j.Call
-	words := []string{c.Name(), fmt.Sprint(j.Settings, c.Operands[1].Type)}
+	words := []string{c.Name(), fmt.Sprint(j.Settings, c.Operands[1].Type, c.Portable)}
 	for _, f := range calllog.Fields(c, "") {
 		words = append(words, calllog.Text(c, f))
 	}

@@ -99,7 +99,7 @@ func (j *Job) toCase(device vk.Info) harness.Case {
 	call := &j.Call
 	c := harness.Case{
 		Routine: call.Routine, Signature: call.Signature(), Form: call.Form, Ints: call.Ints,
-		API64: call.API64, SameInputs: j.SameOperands, Null: call.IsEmpty(),
+		API64: call.API64, Portable: call.Portable, SameInputs: j.SameOperands, Null: call.IsEmpty(),
 		Data: map[string]harness.Kind{"hpl": harness.HPL, "rand_int": harness.RandInt, "trig_float": harness.TrigFloat}[j.Initialization],
 	}
 	for i, o := range call.Operands {

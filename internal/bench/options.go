@@ -42,7 +42,8 @@ var options = withUnused(slices.Concat([]option{
 	{key: "beta", usage: "beta's `value`, or rot's s (default 0; rot 0.8)"},
 	{key: "api", usage: "`1` for the _64 entry point"},
 	{key: "index_type", usage: "the `type` of an index result: i32_r or i64_r (default by --api)"},
-	{key: "algo", usage: "`1` to pass x as both operands of dot"},
+	{key: "algo", usage: "`1` to pass x as both operands of dot; or gemm_ex's algo"},
+	{key: "portable", usage: "`1` for the bits that every device gives"},
 	{key: "atomics_not_allowed", isSwitch: true, usage: "set that atomics mode, which changes only logs"},
 	{key: "iters", short: "i", role: ofRun, usage: "the `count` of timed calls (default 10)"},
 	{key: "cold_iters", short: "j", role: ofRun, usage: "the `count` of calls before them (default 2)"},
@@ -54,6 +55,7 @@ var options = withUnused(slices.Concat([]option{
 	{key: "log_datatype", role: ofRun, isSwitch: true, usage: "add columns for the types"},
 },
 	each(option{usage: "one argument's `type` (default: that of -r)"}, strings.Join(routine.TypeKeys, " ")),
+	each(option{usage: "that `number` of gemm_ex (default 0)"}, "solution_index flags"),
 	each(option{usage: "the imaginary `part` (default 0)"}, "alphai betai"),
 	each(option{usage: "the scalar's `place`: host, device, per_batch or null (default host)"}, "alpha_mode beta_mode"),
 ))
@@ -89,8 +91,7 @@ func hasKey(list []option, key string) bool {
 // withUnused adds the options of rocblas-bench's that no routine takes.
 func withUnused(list []option) []option {
 	theirs := slices.Concat(
-		[]option{{key: "K", flag: "sizek", short: "k"}, {key: "transB", flag: "transposeB"}},
-		each(option{}, "kl ku ldb ldd incb uplo diag flags solution_index any_stride arithmetic_check math_mode"),
+		each(option{}, "kl ku incb uplo diag any_stride arithmetic_check math_mode"),
 		each(option{isSwitch: true}, "fortran outofplace c_noalias_d"),
 	)
 	for _, o := range theirs {

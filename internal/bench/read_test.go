@@ -56,9 +56,11 @@ func TestARealBenchLog(t *testing.T) {
 		"2x rocblas_izamax_strided_batched 90 2 180 3",
 		"1x rocblas_caxpy_batched 1000 (0.5,-2) 1 -1 4",
 		"1x rocblas_dot_ex_64 90 f32_r 2 f32_r 1 f64_r f64_r",
+		"1x rocblas_sgemm N T 8 8 8 1 8 8 0 8",
 		"1x rocblas_csrot 90 1 1 0.6 0.8",
+		"1x rocblas_dgemm N T 8 8 8 1 8 8 0 8",
 	}, calls(w))
-	assert.Equal(t, map[string]int{`"gemm"`: 2, `"gemm_ex3"`: 1}, w.Lacking)
+	assert.Equal(t, map[string]int{`"gemm_ex3"`: 1}, w.Lacking)
 	assert.Equal(t, 3, w.Jobs[1].Line)
 	assert.True(t, w.Jobs[2].AtomicsNotAllowed)
 	assert.Empty(t, w.Notes)
@@ -70,9 +72,10 @@ func TestARealProfile(t *testing.T) {
 		"7x rocblas_nrm2_batched_ex 90 f16_r 2 f16_r 3 f32_r",
 		"2x rocblas_sdgmm_strided_batched R 4 5 6 30 1 5 7 35 3",
 		"5x rocblas_isamax_batched_64 90 2 3",
+		"40x rocblas_sgemm N T 8 8 8 1 8 128 0 128",
 		"1x rocblas_caxpy_batched 9 (2,-1) 1 1 4",
 	}, calls(w))
-	assert.Equal(t, map[string]int{`"rocblas_sgemm"`: 40}, w.Lacking)
+	assert.Empty(t, w.Lacking)
 	assert.True(t, w.Jobs[1].AtomicsNotAllowed)
 	assert.Equal(t, "rand_int", w.Jobs[0].Initialization)
 	assert.Empty(t, w.Notes)
@@ -217,18 +220,18 @@ func TestAMalformedCallNamesItsLine(t *testing.T) {
 		assert.ErrorContains(t, err, want, line)
 	}
 	for entry, want := range map[string]string{
-		`{ rocblas_function: "rocblas_sdot", N: many }`:           `N "many" is not a whole number`,
-		`{ function: "", N: 5 }`:                                  "function is missing",
-		`{ function: dot, N: 5, N: 6 }`:                           `key "N" already defined`,
-		`{ function: dot, N: [] }`:                                "is empty",
-		`{ function: dot, N: 9..1 }`:                              "never reaches its end",
-		`{ function: dot, N: 1..9..0 }`:                           "never reaches its end",
-		`{ rocblas_function: "rocblas_sgemm", call_count: -1 }`:   "0 or more",
-		`{ function: dot, N: 1..100000 }`:                         "limit of 100000 calls",
-		`{ function: dot, N: 1..999999999999999999 }`:             "limit of 100000 calls",
-		`{ function: dot, N: [1..90000, 1..90000] }`:              "limit of 100000 calls",
-		`{ function: dot, N: 1..1000, incx: 1..100, incy: 1..2 }`: "limit of 100000 calls",
-		`{ function: dot, N: &again [*again] }`:                   "contains itself",
+		`{ rocblas_function: "rocblas_sdot", N: many }`:            `N "many" is not a whole number`,
+		`{ function: "", N: 5 }`:                                   "function is missing",
+		`{ function: dot, N: 5, N: 6 }`:                            `key "N" already defined`,
+		`{ function: dot, N: [] }`:                                 "is empty",
+		`{ function: dot, N: 9..1 }`:                               "never reaches its end",
+		`{ function: dot, N: 1..9..0 }`:                            "never reaches its end",
+		`{ rocblas_function: "rocblas_gemm_ex3", call_count: -1 }`: "0 or more",
+		`{ function: dot, N: 1..100000 }`:                          "limit of 100000 calls",
+		`{ function: dot, N: 1..999999999999999999 }`:              "limit of 100000 calls",
+		`{ function: dot, N: [1..90000, 1..90000] }`:               "limit of 100000 calls",
+		`{ function: dot, N: 1..1000, incx: 1..100, incy: 1..2 }`:  "limit of 100000 calls",
+		`{ function: dot, N: &again [*again] }`:                    "contains itself",
 	} {
 		_, err := ReadYAML(strings.NewReader("# text\n- { function: dot }\n- "+entry+"\n"), nil)
 		assert.ErrorContains(t, err, "line 3: ", entry)

@@ -179,7 +179,7 @@ func TestDefaults(t *testing.T) {
 		assert.Equal(t, []string{"1x " + want}, calls(&Workload{Jobs: []*Job{jobOf(t, commandLine)}}))
 	}
 	for want, a := range map[string]Arguments{
-		`vkblas has no "gemm"`:                                   {"function": "gemm"},
+		`vkblas has no "gemm_ex3"`:                               {"function": "gemm_ex3"},
 		`vkblas has no "asum" for precision f16_r`:               {"function": "asum", "precision": "h"},
 		`vkblas has no "dot_ex" for a_type f64_r, b_type bf16_r`: {"function": "dot_ex", "a_type": "d", "b_type": "bf16_r"},
 		"-n cannot be negative":                                  {"function": "dot", "N": "-1"},

@@ -122,6 +122,9 @@ func (e *Entry) extras() (pairs [][2]string) {
 			pairs = append(pairs, [2]string{"index_type", dtype.I32.Name()})
 		}
 	}
+	if e.Portable {
+		pairs = append(pairs, [2]string{"portable", "1"})
+	}
 	return pairs
 }
 

@@ -65,6 +65,8 @@ func (l Level) digestCases() (cases []harness.Case) {
 		}
 		switch {
 		case repeats(family.Signature):
+		case family.Routine.Fast:
+			cases = append(cases, l.digestedProducts(family)...)
 		case l == Quick:
 			// Most of a first run goes on compiling, so all of a kernel's kinds of data share one variant.
 			add(onceDigested, harness.Mixed)
@@ -119,6 +121,10 @@ func combine(routine string, found, carried map[string]string) Digest {
 // otherEntries takes the quick level's cases through every other form and signature, which adds few kernel variants.
 func otherEntries() (cases []harness.Case) {
 	for family := range harness.Families() {
+		if family.Routine.Fast {
+			cases = append(cases, otherProducts(family)...)
+			continue
+		}
 		for _, form := range family.Signature.Forms() {
 			if s := onceDigested.of(family.Routine)[0]; form != routine.StridedBatched || repeats(family.Signature) {
 				s.batch = 2

@@ -3,6 +3,7 @@ package check
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/routine"
@@ -161,12 +162,14 @@ func fixedChooser() harness.Chooser { return rand.New(rand.NewPCG(1, 2)).IntN }
 func Edges() (cases []harness.Case) {
 	choose := fixedChooser()
 	for family := range harness.Families() {
-		list := few
-		if !repeats(family.Signature) {
-			list = edges
-			cases = append(cases, scalarEdges(family)...)
+		switch {
+		case family.Routine.Fast:
+			cases = slices.Concat(cases, scalarEdges(family), productEdges(choose, family))
+		case repeats(family.Signature):
+			cases = append(cases, spread(choose, family, few)...)
+		default:
+			cases = slices.Concat(cases, scalarEdges(family), spread(choose, family, edges))
 		}
-		cases = append(cases, spread(choose, family, list)...)
 		cases = append(cases, empties(family)...)
 	}
 	return cases
@@ -177,6 +180,10 @@ func Large() (cases []harness.Case) {
 	choose := fixedChooser()
 	for family := range harness.Families() {
 		if repeats(family.Signature) {
+			continue
+		}
+		if family.Routine.Fast {
+			cases = append(cases, largeProducts(choose, family)...)
 			continue
 		}
 		cases = append(cases, spread(choose, family, large)...)

@@ -93,7 +93,7 @@ func rearranged(choose harness.Chooser, c harness.Case, form routine.Form, first
 	other := harness.NewCase(c.Signature, form, ints)
 	other.Data = c.Data
 	other.Vary(choose, choose(2) == 0)
-	other.InPlace, other.Seed = "", c.Seed+first
+	other.InPlace, other.Seed, other.Portable = "", c.Seed+first, c.Portable
 	for i, spec := range c.Routine.Operands {
 		rows, cols := other.Extent(i)
 		if l := other.Shape().Layout(i); spec.Access == routine.Read && !isDistinct(l) {

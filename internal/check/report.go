@@ -87,6 +87,7 @@ func newReport(device vk.Info, results []result, found, carried map[string]strin
 	return report
 }
 
+// typeRank is -1 for integers.
 func typeRank(c harness.Case) int { return slices.Index(dtype.Elements, c.Type()) }
 
 func (report *Report) record(row *Row, r result) {

@@ -8,7 +8,12 @@ import (
 )
 
 // The values of cudaDataType.
-var dataTypes = map[dtype.Type]uintptr{dtype.F32: 0, dtype.F64: 1, dtype.F16: 2, dtype.C64: 4, dtype.C128: 5, dtype.BF16: 14}
+var dataTypes = map[dtype.Type]uintptr{dtype.F32: 0, dtype.F64: 1, dtype.F16: 2, dtype.C64: 4, dtype.C128: 5, dtype.BF16: 14, dtype.I8: 3, dtype.I32: 10}
+
+// The values of cublasComputeType_t, none of which narrows its inputs.
+var computeTypes = map[dtype.Type]uintptr{dtype.F16: 64, dtype.F32: 68, dtype.C64: 68, dtype.F64: 70, dtype.C128: 70, dtype.I32: 72}
+
+const defaultAlgorithm = ^uintptr(0)
 
 // Addresses are those of a call's pointer arguments.
 type Addresses struct {
@@ -20,6 +25,10 @@ type Addresses struct {
 func arguments(c *routine.Call, at Addresses) (args []uintptr) {
 	for _, p := range c.Params() {
 		switch {
+		case c.Routine.ScalarsOfExec && p.Key == "compute_type":
+			return append(args, computeTypes[c.Exec], defaultAlgorithm)
+		case c.Routine == routine.GemmEx && p.Index == c.Routine.OperandNamed("C"), c.Routine == routine.GemmEx && p.Key == "c_type":
+			// cuBLAS has one matrix for C and D, so it does the same work only where beta is 0.
 		case p.Kind == routine.ScalarParam:
 			args = append(args, at.Scalars[p.Index])
 		case p.Kind == routine.OperandParam:

@@ -39,7 +39,7 @@ func (d *Device) Wait(ctx context.Context, ticket vk.Ticket) error { return d.gp
 // Garbage from each call would cost more than the rest of a small one.
 var commandLists = sync.Pool{New: func() any { return new([]vk.Command) }}
 
-// Queue adds a task to the stream, whole or not at all. A workspace of 0 means the managed one.
+// Queue adds a task to the stream: whole or not at all, unless it is long and ctx ends. A workspace of 0 means the managed one.
 // The commands are made with no lock held, since that may compile a pipeline.
 func (d *Device) Queue(ctx context.Context, t Task, workspace uint64) (ticket vk.Ticket, err error) {
 	if err := d.gpu.Throttle(ctx); err != nil {
@@ -63,7 +63,11 @@ func (d *Device) Queue(ctx context.Context, t Task, workspace uint64) (ticket vk
 		if keptCommands := 1024; cap(commands) <= keptCommands {
 			*list = commands
 		}
-		ticket, stale, err = d.enqueue(ctx, commands, t.Uses, managed)
+		if len(commands) > longTask && ctx.Done() != nil && len(d.pieces(commands)) > longTask {
+			ticket, stale, err = d.feed(ctx, d.pieces(commands), t.Uses, managed)
+		} else {
+			ticket, stale, err = d.enqueue(ctx, commands, t.Uses, managed)
+		}
 	}
 	return ticket, err
 }
@@ -102,7 +106,11 @@ func (d *Device) managedWorkspace(ctx context.Context, need int) (vk.Region, err
 	if err != nil {
 		return vk.Region{}, status.Because(err, "workspace")
 	}
-	d.mu.Lock()
+	// A task that is being fed must keep its workspace to the end.
+	if err := d.lockInTurn(ctx); err != nil {
+		d.gpu.Free(other)
+		return vk.Region{}, err
+	}
 	defer d.mu.Unlock()
 	if other.Size() > d.scratch.Size() {
 		d.scratch, other = other, d.scratch

@@ -21,6 +21,8 @@ type Config struct {
 	NumericsLog io.Writer
 	// WorkspaceSize fixes the workspace at that many bytes; 0 lets the library manage it.
 	WorkspaceSize *int
+	// Portable gives the fast routines the same bits on every device.
+	Portable *bool
 	// Private opens a device that no other handle shares.
 	Private *device.Private
 }
@@ -48,6 +50,14 @@ func setting[T ~int](option *T, optionName, variable string, most T) (T, error) 
 		return 0, status.Because(status.InvalidValue, "%s %d is not from 0 to %d", optionName, *option, most)
 	}
 	return *option, nil
+}
+
+func (c *Config) portable() (bool, error) {
+	if c.Portable != nil {
+		return *c.Portable, nil
+	}
+	on, err := envNumber("VKBLAS_PORTABLE", 1)
+	return on == 1, err
 }
 
 func envAtomicsAllowed() (bool, error) {

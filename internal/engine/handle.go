@@ -28,6 +28,7 @@ type Handle struct {
 	recorder  *recorder
 	// atomicsAllowed changes only what is logged: no kernel sums with atomics.
 	atomicsAllowed bool
+	portable       bool
 }
 
 // opened is what a handle shares with those derived from it.
@@ -59,14 +60,15 @@ func open(config *Config) (*Handle, error) {
 	size, sizeErr := setting(config.WorkspaceSize, "workspace size", "ROCBLAS_DEVICE_MEMORY_SIZE", device.MaxLength)
 	layers, layersErr := envNumber("ROCBLAS_LAYER", calllog.AllLayers)
 	atomicsAllowed, atomicsErr := envAtomicsAllowed()
-	if err := errors.Join(numericsErr, sizeErr, layersErr, atomicsErr); err != nil {
+	portable, portableErr := config.portable()
+	if err := errors.Join(numericsErr, sizeErr, layersErr, atomicsErr, portableErr); err != nil {
 		return nil, err
 	}
 	d, err := device.Open(config.Device, config.Private)
 	if err != nil {
 		return nil, err
 	}
-	h := &Handle{opened: &opened{device: d, numerics: numerics}, ctx: context.Background(), atomicsAllowed: atomicsAllowed}
+	h := &Handle{opened: &opened{device: d, numerics: numerics}, ctx: context.Background(), atomicsAllowed: atomicsAllowed, portable: portable}
 	logs := calllog.Config{Layers: layers, Trace: config.Trace, Bench: config.Bench, Profile: config.Profile}
 	if numerics != 0 {
 		logs.Numerics = cmp.Or(config.NumericsLog, io.Writer(os.Stderr))
@@ -140,7 +142,7 @@ func (h *Handle) derive(change func(*Handle)) *Handle {
 	return &derived
 }
 
-// WithContext returns a handle whose waits end with ctx. Work that was queued still runs.
+// WithContext returns a handle whose waits end with ctx, as do its calls that take seconds. Work that was queued still runs.
 func (h *Handle) WithContext(ctx context.Context) *Handle {
 	if ctx == nil {
 		return h
@@ -155,6 +157,9 @@ func (h *Handle) WithAtomics(allowed bool) *Handle {
 
 // AtomicsAllowed returns the atomics mode.
 func (h *Handle) AtomicsAllowed() bool { return h.atomicsAllowed }
+
+// Portable reports whether all the handle's calls are.
+func (h *Handle) Portable() bool { return h.portable }
 
 // Flush starts the device's queued work.
 func (h *Handle) Flush() error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/status"
 )
 
@@ -57,6 +58,11 @@ func (h *Handle) Transfer(s device.Strided) error {
 		}
 		return h.device.Transfer(h.ctx, &s)
 	})
+}
+
+// RunJob queues work that uses no memory but the workspace.
+func (h *Handle) RunJob(job kernel.Job) error {
+	return h.operate("job", nil, func() error { return h.perform(device.Task{Job: job}, nil) })
 }
 
 // operate makes a call that is not a routine. A size query ignores it.

@@ -3,9 +3,11 @@ package engine
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/status"
@@ -45,7 +47,7 @@ func (h *Handle) scan(p *placement, access routine.Access, ticket *vk.Ticket) er
 	}
 	for i := range p.Routine.Operands {
 		spec := &p.Routine.Operands[i]
-		if p.Access(i)&access == 0 || spec.Kind == routine.Result || spec.IsPartial() {
+		if p.Access(i)&access == 0 || spec.Kind == routine.Result || spec.IsPartial() || !slices.Contains(dtype.Elements, p.Operands[i].Type) {
 			continue
 		}
 		g, role := spec.ReadIf, "Input"

@@ -31,6 +31,7 @@ var placements = sync.Pool{New: func() any { return new(placement) }}
 func (h *Handle) newPlacement(c *routine.Call) *placement {
 	p := placements.Get().(*placement)
 	p.Call = *c
+	p.Portable = c.Routine.Fast && (c.Portable || h != nil && h.portable)
 	return p
 }
 

@@ -40,8 +40,8 @@ func forEachForm(t *testing.T, test func(*testing.T, *routine.Routine, routine.F
 
 // packedCall is a float32 call on packed operands, which are still null.
 func packedCall(r *routine.Routine, form routine.Form, m, n, batch int) *routine.Call {
-	single := slices.IndexFunc(r.Typed, func(s routine.Signature) bool { return s.Operands[0] == dtype.F32 })
-	return packedCallOf(&r.Typed[single], form, m, n, batch)
+	single := slices.IndexFunc(r.Signatures, func(s *routine.Signature) bool { return s.Operands[0] == dtype.F32 })
+	return packedCallOf(r.Signatures[single], form, m, n, batch)
 }
 
 func packedCallOf(s *routine.Signature, form routine.Form, m, n, batch int) *routine.Call {

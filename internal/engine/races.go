@@ -57,7 +57,8 @@ func (a *area) mayBe(b *area) bool {
 
 // writesLast reports an operand of one element in a call with one result, which is stored after all has been read.
 func (p *placement) writesLast(a *area) bool {
-	if a.operand == nil || p.Batch != 1 {
+	const onePass = 1024 // a longer product may store its sum on the way
+	if a.operand == nil || p.Batch != 1 || p.K > onePass {
 		return false
 	}
 	for i := range p.Routine.Operands {

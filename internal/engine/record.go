@@ -193,6 +193,7 @@ func (h *Handle) replay(r *Recording) error {
 }
 
 func (r *Recording) remake(h *Handle) error {
+	h = h.derive(func(d *Handle) { d.portable = false }) // each step is what it was when it was recorded
 	for i := range r.steps {
 		if err := r.steps[i].makeOn(h); err != nil {
 			return inCall(i+1, err)

@@ -102,10 +102,9 @@ func (h *Handle) execute(p *placement) error {
 		return err
 	}
 	queued, err := h.device.Queue(h.ctx, p.task(), h.workspace.Address())
-	if err != nil {
+	if ticket = max(ticket, queued); err != nil {
 		return err
 	}
-	ticket = queued
 	if err := stage.deliver(h, ticket); err != nil {
 		return err
 	}

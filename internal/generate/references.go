@@ -9,7 +9,9 @@ import (
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
-var goTypes = map[dtype.Type]string{dtype.F32: "float32", dtype.F64: "float64", dtype.C64: "complex64", dtype.C128: "complex128"}
+var goTypes = map[dtype.Type]string{
+	dtype.F32: "float32", dtype.F64: "float64", dtype.C64: "complex64", dtype.C128: "complex128", dtype.I32: "float64",
+}
 
 // references instantiates, for each signature, the function of package reference that has the routine's name.
 // A type parameter takes the type of the first argument that has it.

@@ -102,7 +102,7 @@ func (b *Bound) Verify() (Deviation, error) {
 	err := b.library.Wait()
 	defer func(start time.Time) { b.Judging = time.Since(start) }(time.Now())
 	switch {
-	case err != nil || b.data.Case.Tiled && b.Call.IsEmpty():
+	case err != nil || b.data.Case.Tiled && (b.Call.IsEmpty() || b.Call.ChecksOnly()):
 		return Deviation{}, err
 	case b.data.Case.Tiled:
 		return b.verifySamples()

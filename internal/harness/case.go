@@ -2,6 +2,7 @@ package harness
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ type Case struct {
 
 	// Index64 makes an index result int64, and API64 the call one through a _64 entry point.
 	Index64, API64 bool
+	// Portable is for a fast routine. So is Tile, which from 1 on counts round the tiles that the device has.
+	Portable bool
+	Tile     int
 	// InPlace names the operand whose memory and placement the last operand shares.
 	InPlace string
 	// SameInputs makes the second operand the first.
@@ -80,8 +84,14 @@ func Families() iter.Seq[Case] {
 	}
 }
 
-// Sizes gives m, n and the batch count.
-func Sizes(m, n, batch int) routine.Ints { return routine.Ints{M: m, N: n, Batch: batch} }
+// Sizes gives m, n and the batch count, and a small k that differs from both.
+func Sizes(m, n, batch int) routine.Ints {
+	ints := routine.Ints{M: m, N: n, K: 2, Batch: batch}
+	for ints.K == m || ints.K == n {
+		ints.K++
+	}
+	return ints
+}
 
 // NewCase returns a case with packed operands on the device. Integers that the routine
 // or the form lacks are ignored, and an enum of 0 takes its first value.
@@ -125,15 +135,24 @@ func (c Case) Orientations() []Case {
 // ordinaryScalars are inexact in every type.
 var ordinaryScalars = [2]complex128{0.3 - 0.2i, -0.7 + 0.4i}
 
-// SetScalar sets scalar i, dropping an imaginary part that its type lacks.
+// SetScalar sets scalar i to the value, as far as its type allows.
 func (c *Case) SetScalar(i int, value complex128, place Place) {
 	if place == PerBatch {
 		value = 0
 	}
-	if !c.Signature.Scalars[i].IsComplex() {
-		value = complex(real(value), 0)
+	c.Scalars[i] = Scalar{suited(c.Signature.Scalars[i], value), place}
+}
+
+// suited drops an imaginary part that t lacks, and for an integer type makes tenths into units.
+func suited(t dtype.Type, value complex128) complex128 {
+	switch x := real(value); {
+	case t.IsComplex():
+		return value
+	case t == dtype.I32 && x != math.Trunc(x):
+		return complex(math.Trunc(10*x)+0, 0)
+	default:
+		return complex(x, 0)
 	}
-	c.Scalars[i] = Scalar{value, place}
 }
 
 // Pack gives every operand the tightest increment and stride. Call it after changing a size or an enum.
@@ -210,7 +229,7 @@ func (c *Case) home(i int) int {
 // Shape is the case's call without its memory.
 func (c *Case) Shape() *routine.Call {
 	call := c.Signature.NewCall(c.Form)
-	call.Ints, call.API64 = c.Ints, c.API64
+	call.Ints, call.API64, call.Portable = c.Ints, c.API64, c.Portable
 	for i := range c.Routine.Operands {
 		o, placed := &call.Operands[i], c.Operands[c.home(i)]
 		o.Inc, o.Stride = placed.Inc, placed.Stride

@@ -32,6 +32,8 @@ type Data struct {
 	images [imageCount]*image
 	// planted holds the elements of a tiled first operand that break its pattern, by their offset.
 	planted map[int][]byte
+	// arithmetic is that of the library that the data was last bound to.
+	arithmetic
 }
 
 const (
@@ -171,7 +173,8 @@ func (d *Data) scalar(i, b int) complex128 {
 			value = complex(float64(choice), 0)
 		}
 	}
-	return d.shape.Scalars[i].Type.Round(value)
+	t := d.shape.Scalars[i].Type
+	return t.Round(suited(t, value))
 }
 
 // batchCall is batch b as a plain call with host scalars and no memory.

@@ -51,12 +51,19 @@ func (d Deviation) String() string {
 // VerifyBatch checks one batch of a call. before holds each operand that the
 // call reads, and after each that it writes, from that batch's lowest element
 // on and with the call's increments. Of the call it uses only the routine,
-// types, sizes, increments and each scalar's Value; so a block of rows or
-// columns is checked by a copy of the call with a smaller M or N.
+// types, sizes, increments and each scalar's Value. A product is held to its bound alone.
 func VerifyBatch(call *routine.Call, before, after [firstScalar][]byte) (Deviation, error) {
-	j := &judge{Call: *call, before: before, after: after}
-	j.run()
-	return j.worst, j.err
+	return (&judge{Call: *call, before: before, after: after}).verdict()
+}
+
+func (j *judge) verdict() (worst Deviation, err error) {
+	for _, block := range j.blocks() {
+		block.run()
+		if worst = worst.Max(block.worst); block.err != nil {
+			return worst, block.err
+		}
+	}
+	return worst, nil
 }
 
 // judge compares one batch's outputs with the reference's. It keeps the first error.
@@ -66,6 +73,7 @@ type judge struct {
 	// leftOut is how many elements of a tiled vector lie between its first period and its tail.
 	leftOut int
 	loose   bool
+	arithmetic
 
 	worst Deviation
 	err   error

@@ -99,6 +99,13 @@ type source struct {
 func (s source) numbers() func(i int) float64 {
 	key := mix(mix(uint64(s.seed)) + uint64(s.operand))
 	random := func(i int) uint64 { return mix(key + uint64(i)) }
+	switch {
+	case s.kind == Zeros:
+	case s.stored == dtype.I8:
+		return func(i int) float64 { return float64(int8(random(i))) }
+	case s.stored == dtype.I32:
+		return func(i int) float64 { return float64(int32(random(i)) >> (random(i) >> 59)) }
+	}
 	switch s.kind {
 	case Mixed:
 		s.kind = Edges[s.seed%len(Edges)]

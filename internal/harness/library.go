@@ -155,7 +155,10 @@ func (o *Ours) Attach(b *Bound) (_ func() error, err error) {
 			c.Scalars[i].Span = o.span(m.At(0), m.Size)
 		}
 	}
-	return func() error { return o.Handle.Run(c) }, nil
+	if c.Routine.Fast {
+		err = o.prepareProduct(b)
+	}
+	return func() error { return o.Handle.Run(c) }, err
 }
 
 // Close frees the memory.

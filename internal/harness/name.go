@@ -122,6 +122,9 @@ func (c *Case) detailFields() (fields []field) {
 	if c.hasIndex() {
 		fields = append(fields, choice("int", &c.Index64, []string{"32", "64"}, false, true))
 	}
+	if c.Routine.Fast {
+		fields = append(fields, choice("portable", &c.Portable, []string{"no", "yes"}, false, true), number("tile", &c.Tile))
+	}
 	if sources := c.inPlaceSources(); len(sources) > 0 {
 		fields = append(fields, choice("inplace", &c.InPlace, append([]string{"no"}, sources...), append([]string{""}, sources...)...))
 	}

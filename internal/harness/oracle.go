@@ -31,6 +31,10 @@ func (j *judge) run() {
 		own(j, returned)
 		return
 	}
+	if j.Routine.Fast {
+		j.judgeProduct(returned[0].Interface().([]reference.Sum), arrays)
+		return
+	}
 	for i, spec := range j.Routine.Operands {
 		switch t := j.Operands[i].Type; {
 		case spec.Access&routine.Write == 0:
@@ -55,12 +59,7 @@ func (j *judge) judgeReturned(i int, returned any) {
 	case float64:
 		j.equal(i, want)
 	case []reference.Sum:
-		// A real product loses up to half a subnormal. Alpha scales those of the sum, and alpha and beta add their own.
-		lost := float64(j.Routine.Trial.Summed.Of(&j.Ints))*(math.Abs(real(j.scalar(0)))+math.Abs(imag(j.scalar(0)))) + 2
-		if !j.Type().IsComplex() {
-			lost /= 2
-		}
-		j.sums(i, lost, want...)
+		j.sums(i, j.lostToUnderflow(), want...)
 	default:
 		if sum := j.wholeSum(want); j.Routine.Trial.Growth == routine.Norm {
 			j.withinUlps(i, sum.Re)
@@ -68,6 +67,15 @@ func (j *judge) judgeReturned(i int, returned any) {
 			j.sums(i, float64(j.N+j.leftOut), sum)
 		}
 	}
+}
+
+// lostToUnderflow counts smallest subnormals. A real product loses up to half of one. Alpha scales those of the sum, and alpha and beta add their own.
+func (j *judge) lostToUnderflow() float64 {
+	lost := float64(j.Routine.Trial.Summed.Of(&j.Ints))*(math.Abs(real(j.scalar(0)))+math.Abs(imag(j.scalar(0)))) + 2
+	if !j.Type().IsComplex() {
+		lost /= 2
+	}
+	return lost
 }
 
 // wholeSum is a vector's sum or norm. That of a long tiled one follows from those of one period and of the rest.
@@ -135,12 +143,12 @@ func (j *judge) reference(ints routine.Ints) (returned []reflect.Value, arrays [
 func (j *judge) load(i int, of reflect.Type) (reflect.Value, []byte) {
 	t, dims := j.Operands[i].Type, j.Layout(i).Dims
 	array := reflect.MakeSlice(of, dims[0]*dims[1], dims[0]*dims[1])
-	packed := unsafe.Slice((*byte)(array.UnsafePointer()), array.Len()*t.Compute().Size())
+	packed := unsafe.Slice((*byte)(array.UnsafePointer()), array.Len()*carrier(t).Size())
 	switch rest := packed; {
 	case j.before[i] == nil:
-		copy(packed, poison(t.Compute(), i, len(packed)))
-	case t != t.Compute():
-		copy(packed, convert(gather(&j.Call, i, j.before[i]), t, t.Compute()))
+		copy(packed, poison(carrier(t), i, len(packed)))
+	case t != carrier(t):
+		copy(packed, convert(gather(&j.Call, i, j.before[i]), t, carrier(t)))
 	default:
 		eachRun(&j.Call, i, func(at, size int) { rest = rest[copy(rest, j.before[i][at:at+size]):] })
 	}

@@ -24,7 +24,7 @@ type Output struct {
 func (o *Output) written() (operands []int) {
 	c := &o.data.Case
 	for i, spec := range c.Routine.Operands {
-		if spec.Access&routine.Write != 0 && c.Status == status.Success && (spec.Kind == routine.Result || !o.data.shape.IsEmpty()) {
+		if spec.Access&routine.Write != 0 && c.Status == status.Success && !c.ChecksOnly() && (spec.Kind == routine.Result || !o.data.shape.IsEmpty()) {
 			operands = append(operands, i)
 		}
 	}
@@ -48,7 +48,7 @@ func (o *Output) Verify() (worst Deviation, err error) {
 	}
 	for b := range o.data.Case.Batch {
 		before, after := o.batch(b)
-		deviation, err := VerifyBatch(o.data.batchCall(b), before, after)
+		deviation, err := (&judge{Call: *o.data.batchCall(b), before: before, after: after, arithmetic: o.data.arithmetic}).verdict()
 		if worst = worst.Max(deviation); err != nil {
 			return worst, fmt.Errorf("batch %d: %w", b, err)
 		}

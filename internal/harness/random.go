@@ -48,6 +48,9 @@ func randomSize(choose Chooser, most int) int {
 func (c *Case) Vary(choose Chooser, aligned bool) {
 	c.Seed = choose(1000)
 	c.Index64 = c.hasIndex() && choose(2) == 1
+	if c.Routine.Fast {
+		c.Portable, c.Tile = choose(3) == 2, oneOf(choose, 0, 0, choose(8))
+	}
 	for i := range c.Routine.Scalars {
 		c.SetScalar(i, c.randomScalar(choose, i), oneOf(choose, Host, Device, PerBatch))
 	}

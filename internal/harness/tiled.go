@@ -64,9 +64,9 @@ func (d *Data) tiledImage(i, length, count int) *image {
 
 // samples picks the first point of the call's block, the last, and a few between. A size that is summed over stays 0.
 func (c *Case) samples() (points []routine.Ints) {
-	const most = 12
+	const most, mostTerms = 12, 1 << 22
 	random := rand.New(rand.NewPCG(0, 0))
-	for k := range most {
+	for k := range min(most, mostTerms/max(c.K, 1)+1) {
 		point := c.Ints
 		for _, p := range c.Routine.Ints {
 			if size := *p.In(&c.Ints); c.sums(p) {
@@ -128,7 +128,7 @@ func isDistinct(l routine.Layout) bool {
 func (b *Bound) verifySamples() (worst Deviation, err error) {
 	c := &b.data.Case
 	for _, point := range c.samples() {
-		j := &judge{Call: *b.data.batchCall(point.Batch), loose: b.library.Loose()}
+		j := &judge{Call: *b.data.batchCall(point.Batch), loose: b.library.Loose(), arithmetic: b.data.arithmetic}
 		for _, p := range c.Routine.Ints {
 			if p.IsSize() && !c.sums(p) {
 				*p.In(&j.Ints) = 1

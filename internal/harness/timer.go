@@ -47,7 +47,8 @@ func (b *Bound) feedsItself() bool {
 			return true
 		}
 	}
-	return b.data.Case.InPlace != ""
+	source := b.Call.Routine.OperandNamed(b.data.Case.InPlace)
+	return source >= 0 && b.Call.Access(source) != 0
 }
 
 // Median is the median time of one call, over samples of about that length. Calls that outlast a sample get fewer.

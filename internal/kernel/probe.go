@@ -44,6 +44,14 @@ func (l *Launcher) Fuses(t dtype.Type) (bool, error) {
 	return precision.Get(pair[:]) != 0, err
 }
 
+// MayFlush reports whether the fast class may take subnormals for zero in t's arithmetic.
+func (l *Launcher) MayFlush(t dtype.Type) bool {
+	if t.Real() == dtype.F64 {
+		return l.flushes64
+	}
+	return l.flushes32 || l.Family == vk.Polaris
+}
+
 // runProbe lets a kernel work on two numbers, 8 bytes apart.
 func (l *Launcher) runProbe(k *Kernel, t dtype.Type, pair *[16]byte) error {
 	pipeline, err := l.pipeline(Variant{Kernel: k, Type: t.String()})

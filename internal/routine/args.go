@@ -13,10 +13,12 @@ type Arg interface{ params(*paramList) }
 type Ints struct {
 	Side, TransA, TransB int
 	// Batch is taken as 1 in the plain form.
-	M, N, Batch int
+	M, N, K, Batch int
+	// These are gemm_ex's hints.
+	Algo, Solution, Flags int
 }
 
-// Int describes one of them: a size or an enum.
+// Int describes one of them: a size, an enum or a hint.
 type Int struct {
 	Name string
 	// at is its offset in Ints. A function in its place would move every call to the heap.
@@ -42,6 +44,7 @@ const (
 var (
 	M     = size("m", "`rows`", unsafe.Offsetof(Ints{}.M))
 	N     = size("n", "a vector's `length`, or columns", unsafe.Offsetof(Ints{}.N))
+	K     = size("k", "the `length` of a product's sums", unsafe.Offsetof(Ints{}.K))
 	Batch = &Int{Name: "batch_count", Key: "batch_count", Usage: "the `count` of batches", Default: 1, at: unsafe.Offsetof(Ints{}.Batch)}
 	Side  = &Int{
 		Name: "side", Key: "side", Usage: "the `letter` L or R", CType: "rocblas_side",
@@ -51,7 +54,17 @@ var (
 	OnlyTrans = operation("trans", "A", unsafe.Offsetof(Ints{}.TransA))
 	TransA    = operation("transA", "A", OnlyTrans.at)
 	TransB    = operation("transB", "B", unsafe.Offsetof(Ints{}.TransB))
+
+	Algo     = &Int{Name: "algo", Key: "algo", CType: "rocblas_gemm_algo", at: unsafe.Offsetof(Ints{}.Algo)}
+	Solution = &Int{Name: "solution_index", Key: "solution_index", CType: "int32_t", at: unsafe.Offsetof(Ints{}.Solution)}
+	Flags    = &Int{Name: "flags", Key: "flags", CType: "uint32_t", at: unsafe.Offsetof(Ints{}.Flags)}
 )
+
+// The values of Algo and Flags that mean something here.
+const algoBySolution, flagCheckSolution = 1, 8
+
+// ChecksOnly reports a call that asks to be checked and not run.
+func (v *Ints) ChecksOnly() bool { return v.Flags&flagCheckSolution != 0 }
 
 func size(name, usage string, at uintptr) *Int {
 	return &Int{Name: name, Key: strings.ToUpper(name), Flag: "size" + name, Short: name, Usage: usage, Default: 128, at: at}

@@ -3,6 +3,7 @@ package routine
 import (
 	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/kernel"
 )
 
 // Form says how a call's operands are batched.
@@ -41,6 +42,9 @@ type Entry struct {
 	// An _ex form has an execution type. API64 marks a call through a _64 entry point.
 	Ex, API64 bool
 	Exec      dtype.Type
+	// Portable asks a fast routine for the same bits on every device. Tile, if set, takes the place of the launcher's choice.
+	Portable bool
+	Tile     *kernel.Tile
 }
 
 // Operand is an array argument. With no Span, Table or Host it is the null pointer.

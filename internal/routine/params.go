@@ -84,7 +84,12 @@ func (r *Routine) Params(form Form, ex bool) []Param {
 		arg.params(l)
 	}
 	if ex {
-		l.add(typeParam("execution_type", "compute_type", func(c *Call) *dtype.Type { return &c.Exec }))
+		exec := typeParam("execution_type", "compute_type", func(c *Call) *dtype.Type { return &c.Exec })
+		exec.typesScalars = r.ScalarsOfExec
+		l.add(exec)
+		for _, hint := range r.Hints {
+			hint.params(l)
+		}
 	}
 	return l.params
 }
@@ -127,7 +132,7 @@ func (p *Int) params(l *paramList) {
 
 func (name scalarName) params(l *paramList) {
 	l.add(Param{Kind: ScalarParam, Name: string(name), Key: string([]scalarName{alpha, beta}[l.scalars]), Index: l.scalars})
-	if l.scalars++; l.scalars == len(l.Scalars) {
+	if l.scalars++; l.scalars == len(l.Scalars) && !l.ScalarsOfExec {
 		l.addType(l.typeOf(string(name), ""))
 	}
 }

@@ -18,6 +18,7 @@ type Placed struct {
 	room struct {
 		reduction   kernel.Reduction
 		elementwise kernel.Elementwise
+		gemm        kernel.Gemm
 	}
 }
 

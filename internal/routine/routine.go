@@ -16,6 +16,11 @@ type Routine struct {
 	Args []Arg
 	// Types lists the combinations of types. Where a Go number fits several, the first wins.
 	Types []Types
+	// In the _ex form, ScalarsOfExec gives the scalars the execution type and no parameter for their own. Hints follow that type, in C alone.
+	ScalarsOfExec bool
+	Hints         []*Int
+	// Fast routines are products of their first two operands. Their bits depend on the device, unless a call is Portable.
+	Fast bool
 
 	// PositiveInc routines take an increment below 1 to mean an empty vector, and NonzeroInc ones refuse 0.
 	PositiveInc, NonzeroInc bool
@@ -23,7 +28,7 @@ type Routine struct {
 	LeastLD int
 	// NoOp, if set, reports a call that changes nothing, whatever its operands are.
 	NoOp func(*Call) bool
-	// Check, if set, takes the place of the usual order of checks.
+	// Check, if set, takes the place of the usual order of checks. It may put a zero in place of a scalar that is not used.
 	Check func(*Call) (Verdict, error)
 	// Plan gives the device's work.
 	Plan func(*Placed) kernel.Job

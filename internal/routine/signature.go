@@ -156,7 +156,7 @@ func (c *Call) Settle() error {
 		s.Type = signature.Scalars[i]
 		rounded := s.Type.Round(s.Value)
 		overflows := func(rounded, exact float64) bool { return math.IsInf(rounded, 0) && !math.IsInf(exact, 0) }
-		if overflows(real(rounded), real(s.Value)) || overflows(imag(rounded), imag(s.Value)) {
+		if overflows(real(rounded), real(s.Value)) || overflows(imag(rounded), imag(s.Value)) || s.Type == i32 && rounded != s.Value {
 			return status.Because(status.InvalidValue, "%s %v does not fit %v", name, s.Value, s.Type)
 		}
 		s.Value = rounded

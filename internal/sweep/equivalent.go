@@ -20,8 +20,10 @@ func (p problem) equivalents(has func(*routine.Call) bool) (ways []problem) {
 	switch {
 	case p.method == replayed:
 		return []problem{p.by(queued)}
-	case signature(p.routine, p.typ) == nil:
+	case signature(p.routine, p.typ) == nil || p.method == multiplyAdds || p.portable:
 		return nil
+	case p.routine.Fast && p.method == queued:
+		return append(asProducts(p), p)
 	case has(new(p.toCase()).Shape()):
 		return []problem{p}
 	case p.form == routine.StridedBatched && p.joinsUp():

@@ -49,6 +49,21 @@ func measure(ctx context.Context, l harness.Library, p problem, length time.Dura
 	return t
 }
 
+// measureRoof borrows a small problem for its timer. The roof's own result is judged by the kernel's test.
+func measureRoof(ctx context.Context, l *harness.Ours, p problem, size int, length time.Duration) (t timing) {
+	b, err := harness.Generate(p.toCase()).Bind(l)
+	if t.err = err; err == nil {
+		t.err = b.Run() // which refuses a type that the device lacks
+	}
+	if t.err == nil {
+		b.Run = func() error { return l.Handle.RunJob(p.roofJob(size)) }
+		if t.err = b.Run(); t.err == nil {
+			t.us, t.err = b.Median(ctx, length)
+		}
+	}
+	return t
+}
+
 func runOnce(l harness.Library, p problem) error {
 	b, err := harness.Generate(p.toCase()).Bind(l)
 	if err == nil {

@@ -3,9 +3,11 @@ package sweep
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/vk"
 )
@@ -21,9 +23,13 @@ const (
 	memcpy   method = "memcpy"
 	upload   method = "upload"
 	download method = "download"
-	// The last two time a new process, without and with the driver's cache of compiled code.
+	// The next two time a new process, without and with the driver's cache of compiled code.
 	coldStart method = "cold"
 	warmStart method = "warm"
+	// manyShapes is a cold start that makes Batch products, each of its own shape, up to M by N by K.
+	manyShapes method = "many-shapes"
+	// multiplyAdds runs the shader of the compute roof in a problem's place.
+	multiplyAdds method = "multiply-adds"
 )
 
 // layout says how a problem's data lies in memory. Empty means packed.
@@ -33,6 +39,8 @@ const (
 	// shifted operands start one element past an aligned address.
 	shifted     layout = "offset"
 	interleaved layout = "interleaved"
+	// padded matrices have one element between their columns.
+	padded layout = "odd-ld"
 )
 
 // problem is one piece of work, apart from the library that it runs in.
@@ -45,14 +53,15 @@ type problem struct {
 	zeros  bool
 	method method
 	// bare makes alpha 1 and beta 0.
-	bare bool
+	bare     bool
+	portable bool
 }
 
 // signature picks the routine's types for elements of type t, or nil. 16-bit
 // vectors go through the Ex forms, which cuBLAS has too.
 func signature(r *routine.Routine, t dtype.Type) *routine.Signature {
 	candidates := r.Typed
-	if t.Is16Bit() && len(r.Ex) > 0 {
+	if t.Is16Bit() && len(r.Ex) > 0 || len(r.Typed) == 0 {
 		candidates = r.Ex
 	}
 	isAlias := func(s routine.Signature) bool { return s.Alias && s.Operands[0] == t }
@@ -83,7 +92,7 @@ func (p problem) scalars() [2]complex128 {
 
 func (p problem) toCase() harness.Case {
 	c := harness.NewCase(signature(p.routine, p.typ), p.form, p.Ints)
-	if c.Tiled, c.Data = true, harness.Steady; p.zeros {
+	if c.Tiled, c.Data, c.Portable = true, harness.Steady, p.portable; p.zeros {
 		c.Data = harness.Zeros
 	}
 	for i := range p.routine.Scalars {
@@ -97,10 +106,15 @@ func (p problem) toCase() harness.Case {
 		switch {
 		case p.layout == interleaved && spec.IsArray():
 			o.Inc, o.Stride = p.Batch, 1
+		case p.layout == padded:
+			o.Inc++
 		case p.layout == shifted:
 			o.Offset = c.Signature.Operands[i].Size() / c.Signature.Operands[i].Real().Size()
 		}
 		o.OnHost = p.method == blocking && spec.Kind == routine.Result
+	}
+	if p.routine.Fast && p.bare {
+		c.InPlace = strings.Join(p.routine.Operands[len(p.routine.Operands)-1].Over, "") // which saves the memory of a C that is not read
 	}
 	return c
 }
@@ -110,8 +124,26 @@ func (p problem) bytes() int {
 	arrays, others := new(p.toCase()).Shape().Bytes()
 	if p.method == upload || p.method == download {
 		arrays /= 2
+	} else if p.method == multiplyAdds {
+		return 0
 	}
 	return int(arrays + others)
+}
+
+// flops counts a product's operations. No other routine is bound by them.
+func (p problem) flops(size int) float64 {
+	switch {
+	case p.method == multiplyAdds:
+		return float64(p.roofJob(size).Flops())
+	case p.routine.Fast && p.method == queued:
+		return p.routine.Flops(new(p.toCase()).Shape())
+	}
+	return 0
+}
+
+// roofJob lasts some milliseconds on a large GPU, where size is full.
+func (p problem) roofJob(size int) *kernel.MultiplyAdds {
+	return &kernel.MultiplyAdds{Type: p.typ, AtLeast: 1024 * size / p.typ.Size()}
 }
 
 // slack is the room for a shifted operand.

@@ -2,12 +2,17 @@ package sweep
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/vk"
 )
@@ -21,13 +26,22 @@ type Report struct {
 	Guard        bool    `json:"guard,omitempty"`
 	OperandBytes int     `json:"operand_bytes"`
 	RoofGBPS     float64 `json:"roof_gbps"`
-	Rows         []*Row  `json:"rows"`
+	// RoofGFLOPS holds the rate of multiply-adds alone, by real type.
+	RoofGFLOPS map[string]float64 `json:"roof_gflops,omitempty"`
+	// Seed is that of the random shapes.
+	Seed uint64 `json:"seed,omitempty"`
+	Rows []*Row `json:"rows"`
 }
 
 // Target holds the least share of the roof and the least speed relative to the peer. Zero sets none.
 type Target struct {
 	Share float64 `json:"share,omitempty"`
 	Peer  float64 `json:"peer_ratio,omitempty"`
+	// Either makes one of those two enough.
+	Either bool `json:"either,omitempty"`
+	// Default is a portable row's least speed relative to the default arithmetic, and US the longest time.
+	Default float64 `json:"default_ratio,omitempty"`
+	US      float64 `json:"us,omitempty"`
 }
 
 // Row is one timed problem. A row that failed or was skipped has no time.
@@ -35,22 +49,28 @@ type Row struct {
 	Set     string `json:"set"`
 	Routine string `json:"routine"`
 	// Variant holds the side or operation, the layout and the way of running, where they apply.
-	Variant string `json:"variant,omitempty"`
-	Type    string `json:"type"`
-	Form    string `json:"form"`
-	M       int    `json:"m,omitempty"`
-	N       int    `json:"n"`
-	Batch   int    `json:"batch"`
-	Bytes   int    `json:"bytes"`
+	Variant string  `json:"variant,omitempty"`
+	Type    string  `json:"type"`
+	Form    string  `json:"form"`
+	M       int     `json:"m,omitempty"`
+	N       int     `json:"n"`
+	K       int     `json:"k,omitempty"`
+	Batch   int     `json:"batch"`
+	Bytes   int     `json:"bytes"`
+	Flops   float64 `json:"flops,omitempty"`
 
-	US     float64  `json:"us"`
-	GBPS   float64  `json:"gbps"`
+	US     float64 `json:"us"`
+	GBPS   float64 `json:"gbps"`
+	GFLOPS float64 `json:"gflops,omitempty"`
+	// Share is of the lower roof: that of copying the bytes, or that of the multiply-adds.
 	Share  float64  `json:"share"`
 	PeerUS *float64 `json:"peer_us"`
 	// PeerRatio is our speed over the peer's.
 	PeerRatio float64 `json:"peer_ratio,omitempty"`
-	Target    Target  `json:"target,omitzero"`
-	Missed    bool    `json:"missed,omitempty"`
+	// DefaultRatio is a portable row's speed over that of the same row in the default arithmetic.
+	DefaultRatio float64 `json:"default_ratio,omitempty"`
+	Target       Target  `json:"target,omitzero"`
+	Missed       bool    `json:"missed,omitempty"`
 
 	Failure string `json:"failure,omitempty"`
 	Wrong   bool   `json:"wrong,omitempty"`
@@ -58,19 +78,26 @@ type Row struct {
 	Note    string `json:"note,omitempty"`
 }
 
-func newRow(t trial) *Row {
+func newRow(t trial, size int) *Row {
 	row := &Row{
 		Set: t.set, Routine: t.routine.Name, Type: t.typ.String(), Form: t.form.String(),
-		M: t.M, N: t.N, Batch: t.Batch, Bytes: t.bytes(), Target: t.target,
+		M: t.M, N: t.N, K: t.K, Batch: t.Batch, Bytes: t.bytes(), Flops: t.flops(size), Target: t.target,
 	}
 	for _, p := range t.routine.Ints {
 		if p.Words != nil {
 			row.Variant = words(row.Variant, p.Words[*p.In(&t.Ints)-p.Default])
 		}
 	}
-	row.Variant = words(row.Variant, map[bool]string{true: "bare"}[t.bare], map[bool]string{true: "zeros"}[t.zeros], string(t.layout), string(t.method))
+	named := func(word string, applies bool) string { return map[bool]string{true: word}[applies] }
+	// Every product is bare.
+	row.Variant = words(row.Variant, named("bare", t.bare && !t.routine.Fast), named("zeros", t.zeros), named(portableWord, t.portable), string(t.layout), string(t.method))
+	if t.method == multiplyAdds {
+		row.Variant = string(t.method)
+	}
 	return row
 }
+
+const portableWord = "portable"
 
 func words(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
@@ -84,27 +111,45 @@ func (row *Row) rate(us float64) float64 {
 	return float64(row.Bytes) / us / 1e3
 }
 
-func (row *Row) peerRate() float64 {
-	if row.PeerUS == nil {
+func (row *Row) peerTime() float64 { return *cmp.Or(row.PeerUS, new(0.0)) }
+
+// flopRate is in GFLOP/s, and 0 without a time.
+func (row *Row) flopRate(us float64) float64 {
+	if us == 0 {
 		return 0
 	}
-	return row.rate(*row.PeerUS)
+	return row.Flops / us / 1e3
 }
 
 func (r *Report) raiseRoof(row *Row) {
+	if rate := row.flopRate(row.US); rate > 0 {
+		if r.RoofGFLOPS == nil {
+			r.RoofGFLOPS = map[string]float64{}
+		}
+		r.RoofGFLOPS[row.Type] = rate
+	}
 	r.RoofGBPS = max(r.RoofGBPS, row.rate(row.US))
 	if row.Note == "" {
-		r.RoofGBPS = max(r.RoofGBPS, row.peerRate())
+		r.RoofGBPS = max(r.RoofGBPS, row.rate(row.peerTime()))
 	}
 }
 
 // add works out a row's ratios and holds them to its target.
 func (r *Report) add(row *Row) {
 	r.Rows = append(r.Rows, row)
-	if row.GBPS = row.rate(row.US); row.GBPS == 0 || r.RoofGBPS == 0 {
+	if row.GBPS, row.GFLOPS = row.rate(row.US), row.flopRate(row.US); row.US == 0 || r.RoofGBPS == 0 {
 		return
 	}
 	row.Share = row.GBPS / r.RoofGBPS
+	// Matrix units have no measured roof, so their types have only that of the bytes.
+	if t, err := dtype.Parse(row.Type); err == nil && r.RoofGFLOPS[t.Real().String()] > 0 {
+		row.Share = max(row.Share, row.GFLOPS/r.RoofGFLOPS[t.Real().String()])
+	}
+	for _, other := range r.Rows {
+		if row.Target.Default > 0 && other.Type == row.Type && other.shape() == row.shape() && words(other.Variant, portableWord) == row.Variant {
+			row.DefaultRatio = other.US / row.US
+		}
+	}
 	if row.PeerUS != nil {
 		row.PeerRatio = *row.PeerUS / row.US
 	}
@@ -120,7 +165,28 @@ func (row *Row) shortfall() string {
 	if row.PeerUS != nil && row.PeerRatio < row.Target.Peer {
 		misses = append(misses, fmt.Sprintf("peer %.3f < %.2f", row.PeerRatio, row.Target.Peer))
 	}
+	if row.Target.Either && row.PeerUS != nil && len(misses) == 1 {
+		misses = nil
+	}
+	if row.DefaultRatio > 0 && row.DefaultRatio < row.Target.Default {
+		misses = append(misses, fmt.Sprintf("default %.3f < %.2f", row.DefaultRatio, row.Target.Default))
+	}
+	if row.Target.US > 0 && row.US > row.Target.US {
+		misses = append(misses, fmt.Sprintf("%.2f s > %g", row.US/1e6, row.Target.US/1e6))
+	}
 	return strings.Join(misses, ", ")
+}
+
+// meanRatio is the geometric mean and the least of our speed over the peer's, or zeros where nothing was compared.
+func (r *Report) meanRatio() (mean, least float64) {
+	var logs []float64
+	for _, row := range r.where(func(row *Row) bool { return row.PeerRatio > 0 }) {
+		logs = append(logs, math.Log(row.PeerRatio))
+	}
+	if logs == nil {
+		return 0, 0
+	}
+	return math.Exp(stat.Mean(logs, nil)), math.Exp(slices.Min(logs))
 }
 
 func (r *Report) where(keep func(*Row) bool) []*Row {

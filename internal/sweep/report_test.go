@@ -15,9 +15,9 @@ import (
 func example() *Report {
 	r := &Report{Device: "Card <&>", Peer: "cuBLAS", RoofGBPS: 1000}
 	for _, row := range []Row{
-		{Set: "large", Type: "f32", Form: "plain", N: 1 << 28, Batch: 1, US: 1000, PeerUS: new(2000.0), Target: Target{0.95, 0.98}},
-		{Set: "large", Type: "f64", Form: "plain", N: 1 << 27, Batch: 1, US: 1000, PeerUS: new(900.0), Target: Target{0.95, 0.98}},
-		{Set: "batch", Type: "f32", Form: "strided", N: 256, Batch: 1 << 20, US: 1000, Target: Target{0.9, 0.95}},
+		{Set: "large", Type: "f32", Form: "plain", N: 1 << 28, Batch: 1, US: 1000, PeerUS: new(2000.0), Target: Target{Share: 0.95, Peer: 0.98}},
+		{Set: "large", Type: "f64", Form: "plain", N: 1 << 27, Batch: 1, US: 1000, PeerUS: new(900.0), Target: Target{Share: 0.95, Peer: 0.98}},
+		{Set: "batch", Type: "f32", Form: "strided", N: 256, Batch: 1 << 20, US: 1000, Target: Target{Share: 0.9, Peer: 0.95}},
 		{Set: "batch", Type: "f32", Form: "batched", N: 256, Batch: 1 << 20, US: 1250, Target: Target{Share: 0.9}},
 	} {
 		row.Routine, row.Bytes = "dot", 1e9
@@ -84,4 +84,27 @@ func TestChart(t *testing.T) {
 	assert.Subset(t, parsed.Texts, []string{"Card <&>: f32, one problem", "Card <&>: f32, a strided batch", "roof", "dot", "cuBLAS"})
 
 	assert.ErrorContains(t, (&Report{}).WriteSVG(&svg), "the chart needs rows")
+}
+
+func TestProductsAreHeldToTheLowerRoofAndTheirOwnTargets(t *testing.T) {
+	r := &Report{RoofGBPS: 1000, RoofGFLOPS: map[string]float64{"f32": 10000}}
+	either := Target{Share: 0.85, Peer: 1, Either: true}
+	for i, test := range []struct {
+		row    Row
+		share  float64
+		missed bool
+	}{
+		{Row{Type: "c64", Flops: 9e9, PeerUS: new(500.0), Target: either}, 0.9, false},
+		{Row{Type: "f32", Flops: 1e8, PeerUS: new(2000.0), Target: either}, 0.1, false},
+		{Row{Type: "f16", Flops: 9e9, PeerUS: new(500.0), Target: either}, 0.1, true},
+		{Row{Type: "f32", Variant: "portable", Target: Target{Default: 1.1}}, 0.1, true},
+		{Row{Type: "f32", Target: Target{US: 999}}, 0.1, true},
+	} {
+		row := test.row
+		row.Set, row.Bytes, row.US = randomSet, 1e8, 1000
+		r.add(&row)
+		assert.InDelta(t, test.share, row.Share, 1e-9, i)
+		assert.Equal(t, test.missed, row.Missed, i)
+	}
+	assert.Contains(t, r.randomVerdict(), "mean of 0.794× the peer, and 0.50× at the least. MISS")
 }

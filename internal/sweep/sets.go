@@ -10,7 +10,10 @@ import (
 )
 
 // Sets names the groups of rows, in the order in which they run. The roof always runs.
-var Sets = []string{"roof", "large", "batch", "awkward", "stream", "gemv", "transpose", "rotations", "zeros", "ladder", "latency", "transfer", "startup"}
+var Sets = []string{
+	"roof", "large", "batch", "awkward", "stream", "gemv", "transpose", "gemm", "gemm-awkward", "gemm-skinny", "gemm-batch", randomSet,
+	"rotations", "zeros", "ladder", "latency", "transfer", "startup",
+}
 
 // FullSize is the bytes in each operand for which the targets are set.
 const FullSize = 1 << 30
@@ -26,6 +29,7 @@ type trial struct {
 type plan struct {
 	// size is the bytes in a large operand, a power of two. The first may be widest.
 	size, widest int
+	seed         uint64
 	set          string
 	trials       []trial
 }
@@ -64,10 +68,12 @@ func largeTarget(p problem) Target {
 }
 
 // everyTrial lists the trials that fit.
-func everyTrial(size, widest int) []trial {
-	pl := &plan{size: size, widest: widest}
+func everyTrial(size, widest int, seed uint64) []trial {
+	pl := &plan{size: size, widest: widest, seed: seed}
 	for i, add := range []func(){
-		pl.roof, pl.large, pl.batches, pl.awkward, pl.stream, pl.gemv, pl.transpose, pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup,
+		pl.roof, pl.large, pl.batches, pl.awkward, pl.stream, pl.gemv, pl.transpose,
+		pl.products, pl.awkwardProducts, pl.skinnyProducts, pl.productBatches, pl.randomProducts,
+		pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup,
 	} {
 		pl.set = Sets[i]
 		add()
@@ -124,6 +130,7 @@ func (pl *plan) roof() {
 	for _, p := range variants("roof") {
 		pl.add(pl.whole(p), streamTarget)
 	}
+	pl.computeRoofs()
 }
 
 func (pl *plan) large() {
@@ -256,6 +263,11 @@ func (pl *plan) ladder() {
 
 var smallDot = problem{routine: routine.Dot, typ: dtype.F32, Ints: routine.Ints{N: 1024, Batch: 1}}
 
+var (
+	firstProduct  = cube(dtype.F32, 512)
+	smallProducts = problem{routine: routine.Gemm, typ: dtype.F32, Ints: routine.Ints{M: 64, N: 64, K: 64, Batch: 1000, TransA: routine.NoTrans, TransB: routine.NoTrans}, method: manyShapes}
+)
+
 func (pl *plan) latency() {
 	pl.add(smallDot.by(blocking), noSlower)
 	pl.add(smallDot, Target{Peer: 1 / 0.6})
@@ -270,4 +282,7 @@ func (pl *plan) transfer() {
 func (pl *plan) startup() {
 	pl.add(smallDot.by(coldStart), Target{})
 	pl.add(smallDot.by(warmStart), Target{})
+	pl.add(firstProduct.by(coldStart), Target{US: 0.5e6})
+	pl.add(firstProduct.by(warmStart), Target{})
+	pl.add(smallProducts, Target{US: 10e6})
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/vkblas/vkblas/internal/cublas"
@@ -20,9 +22,27 @@ const (
 	peerName = "cublas"
 )
 
-// FirstResult is the program whose start is timed: it opens the named library,
-// makes one blocking dot, checks it, and only then prints.
-func FirstResult(name string, config engine.Config, out io.Writer) (err error) {
+// firstWork lists the problems of a process whose start is timed.
+func firstWork(name string) []problem {
+	if name != string(manyShapes) {
+		return map[string][]problem{smallDot.routine.Name: {smallDot.by(blocking)}, firstProduct.routine.Name: {firstProduct}}[name]
+	}
+	p, random := smallProducts, rand.New(rand.NewPCG(0, 0))
+	problems := make([]problem, p.Batch)
+	for i, shape := range random.Perm(p.M * p.N * p.K)[:p.Batch] {
+		problems[i] = product(p.typ, 1+shape%p.M, 1+shape/p.M%p.N, 1+shape/p.M/p.N).turned(random.IntN(4))
+	}
+	return problems
+}
+
+// FirstResult is the program whose start is timed. Its task names a library and some work,
+// which it runs and checks. Only then does it print.
+func FirstResult(task string, config engine.Config, out io.Writer) (err error) {
+	name, work, _ := strings.Cut(task, "/")
+	problems := firstWork(work)
+	if problems == nil {
+		return fmt.Errorf("unknown task %q", task)
+	}
 	var l harness.Library
 	if name == peerName {
 		l, err = cublas.NewPeer()
@@ -37,20 +57,27 @@ func FirstResult(name string, config engine.Config, out io.Writer) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, l.Close()) }()
-	if err = runOnce(l, smallDot.by(blocking)); err == nil {
-		_, err = fmt.Fprintln(out, "ok")
+	for _, p := range problems {
+		if err := runOnce(l, p); err != nil {
+			return err
+		}
 	}
+	_, err = fmt.Fprintln(out, "ok")
 	return err
 }
 
 var withoutCaches = []string{"MESA_SHADER_CACHE_DISABLE=true", "__GL_SHADER_DISK_CACHE=0", "CUDA_CACHE_DISABLE=1"}
 
 // timeStart starts a process once. The warm start follows one that fills the caches.
-func (o *Options) timeStart(ctx context.Context, name string, m method) timing {
-	command := o.FirstResult(ctx, name)
-	if m == coldStart {
+func (o *Options) timeStart(ctx context.Context, library string, p problem) timing {
+	task := library + "/" + p.routine.Name
+	if p.method == manyShapes {
+		task = library + "/" + string(manyShapes)
+	}
+	command := o.FirstResult(ctx, task)
+	if p.method != warmStart {
 		command.Env = append(command.Environ(), withoutCaches...)
-	} else if first := timeToOutput(o.FirstResult(ctx, name)); first.err != nil {
+	} else if first := timeToOutput(o.FirstResult(ctx, task)); first.err != nil {
 		return first
 	}
 	return timeToOutput(command)

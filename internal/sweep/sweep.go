@@ -1,5 +1,5 @@
 // Package sweep times the routines over types, forms and sizes, against the
-// device's copy rate and, where it exists, cuBLAS. It judges the memory that it timed.
+// device's copy and multiply-add rates and, where it exists, cuBLAS. It judges the memory that it timed.
 package sweep
 
 import (
@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"slices"
 	"strings"
@@ -41,8 +42,10 @@ type Options struct {
 	Peer string
 	// Guard notes in the report that the handle was opened with the subnormal guard forced on.
 	Guard bool
-	// FirstResult returns a command that runs [FirstResult] for a library.
-	FirstResult func(ctx context.Context, library string) *exec.Cmd
+	// Seed picks the random shapes. 0 takes a fresh one.
+	Seed uint64
+	// FirstResult returns a command that runs [FirstResult] with that task.
+	FirstResult func(ctx context.Context, task string) *exec.Cmd
 	// Progress is told of each row when it is ready.
 	Progress func(*Report, *Row)
 }
@@ -60,6 +63,7 @@ func (o *Options) validate() error {
 	for _, r := range routine.All {
 		routines = append(routines, r.Name)
 	}
+	routines = slices.Compact(routines)
 	return cmp.Or(allKnown("set", o.Sets, Sets), allKnown("routine", o.Routines, routines))
 }
 
@@ -103,14 +107,21 @@ func Run(ctx context.Context, h *engine.Handle, options Options) (*Report, error
 		size = cpuSize
 	}
 	size, widest := fit(cmp.Or(options.Size, size), device, libraries)
-	trials := everyTrial(size, widest)
+	seed := cmp.Or(options.Seed, 1+rand.Uint64N(1e9))
+	trials := everyTrial(size, widest, seed)
 	if !slices.ContainsFunc(trials, options.selects) {
 		return nil, errors.New("no row of the sweep passes all the filters")
 	}
 	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.set != Sets[0] && !options.selects(t) })
+	if !slices.ContainsFunc(trials, func(t trial) bool { return t.routine.Fast && options.selects(t) }) {
+		trials = slices.DeleteFunc(trials, func(t trial) bool { return t.method == multiplyAdds })
+	}
+	if !slices.ContainsFunc(trials, func(t trial) bool { return t.set == randomSet }) {
+		seed = 0
+	}
 
 	r := &runner{Options: &options, ours: harness.NewOurs(h), peerTimes: map[trial]timing{}, report: &Report{
-		Device: device.Name, Kind: device.Kind, Driver: device.Driver, OperandBytes: size, Guard: options.Guard,
+		Device: device.Name, Kind: device.Kind, Driver: device.Driver, OperandBytes: size, Guard: options.Guard, Seed: seed,
 	}}
 	// Freeing fails only in a library that is broken, which its rows have already said.
 	defer r.ours.Close()
@@ -155,7 +166,7 @@ func (r *runner) runAll(ctx context.Context, trials []trial) error {
 }
 
 func (r *runner) run(ctx context.Context, t trial) *Row {
-	row := newRow(t)
+	row := newRow(t, r.report.OperandBytes)
 	switch ours := r.time(ctx, ourName, t); {
 	case errors.Is(ours.err, status.ErrUnsupported):
 		row.Skipped = ours.err.Error()
@@ -196,13 +207,16 @@ func (r *runner) time(ctx context.Context, name string, t trial) timing {
 	length := r.Sample
 	switch t.set {
 	case "startup":
-		return r.timeStart(ctx, name, t.method)
+		return r.timeStart(ctx, name, t.problem)
 	case "ladder":
 		length /= 2 // it has the most rows, and the shortest calls
 	case "roof", "latency":
 		length *= 4
 	case "transfer":
 		length *= 16
+	}
+	if t.method == multiplyAdds {
+		return measureRoof(ctx, r.ours.(*harness.Ours), t.problem, r.report.OperandBytes, length)
 	}
 	if name == peerName {
 		return measure(ctx, r.peer, t.problem, length)

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -24,10 +25,10 @@ import (
 const firstResultArgument = "first-result"
 
 func TestMain(m *testing.M) {
-	if os.Args[len(os.Args)-1] != firstResultArgument {
+	if len(os.Args) != 3 || os.Args[1] != firstResultArgument {
 		testenv.Main(m)
 	}
-	if err := FirstResult(ourName, engine.Config{}, os.Stdout); err != nil {
+	if err := FirstResult(os.Args[2], engine.Config{}, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -40,20 +41,25 @@ func open(t *testing.T, config engine.Config) *engine.Handle {
 	return h
 }
 
+func trialsOn(size int, device vk.Info, libraries int) []trial {
+	size, widest := fit(size, device, libraries)
+	return everyTrial(size, widest, 1)
+}
+
 // smallest returns vkblas, and the least trials in the types that the device has.
 func smallest(t *testing.T) (harness.Library, []trial) {
 	h := open(t, engine.Config{})
 	device, l := h.Device(), harness.NewOurs(h)
 	t.Cleanup(func() { assert.NoError(t, l.Close()) })
-	return l, slices.DeleteFunc(everyTrial(fit(MinSize, device, 1)), func(t trial) bool {
+	return l, slices.DeleteFunc(trialsOn(MinSize, device, 1), func(t trial) bool {
 		return t.typ.Real() == dtype.F64 && !device.Float64 || t.typ.Is16Bit() && !device.Storage16
 	})
 }
 
 func quick(options Options) Options {
 	options.Size, options.Sample, options.Progress = MinSize, time.Microsecond, func(*Report, *Row) {}
-	options.FirstResult = func(ctx context.Context, _ string) *exec.Cmd {
-		return exec.CommandContext(ctx, os.Args[0], firstResultArgument)
+	options.FirstResult = func(ctx context.Context, task string) *exec.Cmd {
+		return exec.CommandContext(ctx, os.Args[0], firstResultArgument, task)
 	}
 	return options
 }
@@ -61,7 +67,7 @@ func quick(options Options) Options {
 func TestSweepTimesEverySet(t *testing.T) {
 	options := quick(Options{Types: []dtype.Type{dtype.F32}})
 	if testing.Short() {
-		options.Sets = []string{"large", "latency", "transfer", "startup"}
+		options.Sets = []string{"large", "gemm-skinny", "latency", "transfer"}
 	}
 	report, err := Run(t.Context(), open(t, engine.Config{}), options)
 	require.NoError(t, err)
@@ -71,8 +77,10 @@ func TestSweepTimesEverySet(t *testing.T) {
 	var bestCopy float64
 	for _, row := range report.where(func(row *Row) bool { return row.Skipped == "" }) {
 		require.Positive(t, row.US, row)
-		assert.InEpsilon(t, float64(row.Bytes), row.GBPS*row.US*1e3, 1e-9)
-		assert.InEpsilon(t, row.GBPS, row.Share*report.RoofGBPS, 1e-9)
+		assert.InDelta(t, float64(row.Bytes), row.GBPS*row.US*1e3, 1e-3)
+		assert.InDelta(t, row.Flops, row.GFLOPS*row.US*1e3, 1e-3)
+		assert.InEpsilon(t, max(row.GBPS/report.RoofGBPS, row.GFLOPS/cmp.Or(report.RoofGFLOPS[row.Type], 1)), row.Share, 1e-9)
+		assert.Equal(t, row.Target.Default > 0, row.DefaultRatio > 0, row)
 		if row.Set == "roof" {
 			bestCopy = max(bestCopy, row.GBPS)
 		}
@@ -96,7 +104,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	h := open(t, engine.Config{})
 	for message, options := range map[string]Options{
 		`unknown set "big"`:      quick(Options{Sets: []string{"big"}}),
-		`unknown routine "gemm"`: quick(Options{Routines: []string{"gemm"}}),
+		`unknown routine "gmem"`: quick(Options{Routines: []string{"gmem"}}),
 		`unknown peer "mkl"`:     quick(Options{Peer: "mkl"}),
 		"no row":                 quick(Options{Routines: []string{"iamax"}, Types: []dtype.Type{dtype.F16}}),
 		"operand size 1 ":        {Size: 1},
@@ -132,7 +140,7 @@ func TestCallThatDoesNothingIsCaught(t *testing.T) {
 	for _, trial := range trials {
 		if trial.method == queued && trial.set != "ladder" && trial.form != routine.Batched {
 			err := measure(t.Context(), idle{l}, trial.problem, time.Nanosecond).err
-			assert.ErrorIs(t, err, harness.ErrWrong, newRow(trial))
+			assert.ErrorIs(t, err, harness.ErrWrong, newRow(trial, MinSize))
 		}
 	}
 }
@@ -165,8 +173,8 @@ func TestPeerDoesTheSameWork(t *testing.T) {
 		return !c.Routine.Extension && (c.Form == routine.Plain || c.Routine == routine.Gemv)
 	}
 	ways := map[string][]string{}
-	for _, trial := range everyTrial(fit(MinSize, vk.Info{}, 1)) {
-		row := newRow(trial)
+	for _, trial := range trialsOn(MinSize, vk.Info{}, 1) {
+		row := newRow(trial, MinSize)
 		key := words(row.name(), row.Type, row.Form)
 		ways[key] = nil
 		for _, way := range trial.equivalents(has) {
@@ -177,7 +185,7 @@ func TestPeerDoesTheSameWork(t *testing.T) {
 		}
 	}
 	for key, want := range map[string][]string{
-		"dot f32 batched": {"gemv", "gemv"}, "dotc c64 strided": {"gemv"}, "axpby f64 strided": {"geam"}, "axpby f16 plain": nil, "amax f32 plain": {"iamax"},
+		"dot f32 batched": {"gemv", "gemv"}, "dotc c64 strided": {"gemv"}, "axpby f64 strided": {"geam"}, "axpby f16 plain": nil, "gemm N N f64 batched": {"gemm", "gemm"}, "amax f32 plain": {"iamax"},
 		"dgmm right f32 strided": {"dgmm"}, "dgmm left f32 strided": nil, "rot f32 strided": {"rot"}, "rot f32 batched": nil, "rotm f32 strided": nil, "nrm2 f32 strided": nil,
 	} {
 		require.Contains(t, ways, key)
@@ -188,33 +196,39 @@ func TestPeerDoesTheSameWork(t *testing.T) {
 func TestFullSizeHasTheTargetRows(t *testing.T) {
 	rows := map[string]*Row{}
 	routines := map[string]bool{}
-	for _, trial := range everyTrial(fit(FullSize, vk.Info{Memory: 80 << 30, MaxAllocation: 4 << 30}, 2)) {
-		row := newRow(trial)
+	for _, trial := range trialsOn(FullSize, vk.Info{Memory: 80 << 30, MaxAllocation: 4 << 30}, 2) {
+		row := newRow(trial, MinSize)
 		key := words(row.Set, row.name(), row.Type, row.Form, row.shape())
-		require.NotContains(t, rows, key)
+		require.True(t, rows[key] == nil || row.Set == randomSet, key)
 		rows[key], routines[row.Routine] = row, true
 	}
-	assert.Len(t, routines, len(routine.All))
+	for _, r := range routine.All {
+		assert.True(t, routines[r.Name], r.Name)
+	}
 	for key, want := range map[string]struct {
 		batch, bytes int
 		target       Target
 	}{
-		"large dot f32 plain 268435456":            {1, 2<<30 + 4, Target{0.95, 0.98}},
-		"large nrm2 bf16 plain 536870912":          {1, 1<<30 + 2, Target{0.90, 0.98}},
-		"batch dot f16 batched 32":                 {1 << 24, 2<<30 + 2<<24, Target{Share: 0.65}},
-		"batch dgmm left f64 strided 8x8":          {1 << 21, 2<<30 + 1<<27, Target{Share: 0.80}},
-		"batch iamax c128 batched 65536":           {1024, 1<<30 + 4096, Target{Share: 0.90}},
-		"awkward dgmm right f32 plain 3x10000000":  {1, 280e6, Target{Share: 0.65}},
-		"awkward nrm2 interleaved f32 strided 256": {1 << 20, 1<<30 + 4<<20, Target{Share: 0.65}},
-		"awkward nrm2 offset f64 plain 134217728":  {1, 1<<30 + 8, Target{Share: 0.65}},
-		"stream axpy c64 plain 134217728":          {1, 3 << 30, Target{0.92, 0.95}},
-		"stream swap f32 batched 256":              {1 << 20, 4 << 30, Target{0.85, 0.95}},
-		"gemv gemv T c128 plain 16384x16384":       {1, 4<<30 + 3*16<<14, Target{0.88, 0.95}},
-		"gemv gemv N f16 strided 32x32":            {1 << 19, 1<<30 + 3<<25, Target{0.75, 0.95}},
-		"zeros nrm2 zeros f32 plain 268435456":     {1, 1<<30 + 4, Target{0.95, 0.98}},
-		"ladder iamax f64 plain 16777216":          {1, 1<<27 + 4, Target{Peer: 1}},
-		"latency dot replay f32 plain 1024":        {1, 8196, Target{Peer: 1 / 0.35}},
-		"transfer copy upload f32 plain 268435456": {1, 1 << 30, Target{Peer: 1}},
+		"large dot f32 plain 268435456":                 {1, 2<<30 + 4, Target{Share: 0.95, Peer: 0.98}},
+		"large nrm2 bf16 plain 536870912":               {1, 1<<30 + 2, Target{Share: 0.90, Peer: 0.98}},
+		"batch dot f16 batched 32":                      {1 << 24, 2<<30 + 2<<24, Target{Share: 0.65}},
+		"batch dgmm left f64 strided 8x8":               {1 << 21, 2<<30 + 1<<27, Target{Share: 0.80}},
+		"batch iamax c128 batched 65536":                {1024, 1<<30 + 4096, Target{Share: 0.90}},
+		"awkward dgmm right f32 plain 3x10000000":       {1, 280e6, Target{Share: 0.65}},
+		"awkward nrm2 interleaved f32 strided 256":      {1 << 20, 1<<30 + 4<<20, Target{Share: 0.65}},
+		"awkward nrm2 offset f64 plain 134217728":       {1, 1<<30 + 8, Target{Share: 0.65}},
+		"stream axpy c64 plain 134217728":               {1, 3 << 30, Target{Share: 0.92, Peer: 0.95}},
+		"stream swap f32 batched 256":                   {1 << 20, 4 << 30, Target{Share: 0.85, Peer: 0.95}},
+		"gemv gemv T c128 plain 16384x16384":            {1, 4<<30 + 3*16<<14, Target{Share: 0.88, Peer: 0.95}},
+		"gemv gemv N f16 strided 32x32":                 {1 << 19, 1<<30 + 3<<25, Target{Share: 0.75, Peer: 0.95}},
+		"gemm gemm T N c64 plain 8192x8192x8192":        {1, 3 << 29, Target{Peer: 1}},
+		"gemm gemm N N bf16 plain 2048x2048x2048":       {1, 3 << 23, Target{Peer: 0.55}},
+		"gemm-batch gemm N N f32 batched 3x3x3":         {9942053, 9942053 * 108, Target{Share: 0.70, Peer: 3}},
+		"gemm-skinny gemm N N f32 plain 32x32x10000000": {1, 2560e6 + 4096, Target{Share: 0.85, Peer: 1, Either: true}},
+		"zeros nrm2 zeros f32 plain 268435456":          {1, 1<<30 + 4, Target{Share: 0.95, Peer: 0.98}},
+		"ladder iamax f64 plain 16777216":               {1, 1<<27 + 4, Target{Peer: 1}},
+		"latency dot replay f32 plain 1024":             {1, 8196, Target{Peer: 1 / 0.35}},
+		"transfer copy upload f32 plain 268435456":      {1, 1 << 30, Target{Peer: 1}},
 	} {
 		if row := rows[key]; assert.NotNil(t, row, key) {
 			assert.Equal(t, []any{want.batch, want.bytes, want.target}, []any{row.Batch, row.Bytes, row.Target}, key)

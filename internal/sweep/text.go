@@ -3,6 +3,7 @@ package sweep
 import (
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -12,11 +13,17 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-const lineFormat = "%-9s %-18s %-4s %-7s %12s %8s %10s %7s %5s %10s %6s  %s"
+const lineFormat = "%-12s %-18s %-4s %-7s %14s %8s %10s %7s %8s %5s %10s %6s  %s"
 
 func (r *Report) heading() string {
 	heading := fmt.Sprintf("%s (%s, %s), operands of %g MiB. Roof: %.1f GB/s.",
 		r.Device, r.Kind, r.Driver, float64(r.OperandBytes)/(1<<20), r.RoofGBPS)
+	for _, t := range slices.Sorted(maps.Keys(r.RoofGFLOPS)) {
+		heading += fmt.Sprintf(" In %s: %.1f GFLOP/s.", t, r.RoofGFLOPS[t])
+	}
+	if r.Seed != 0 {
+		heading += fmt.Sprintf(" Seed: %d.", r.Seed)
+	}
 	if r.Peer != "" {
 		heading += " Peer: " + r.Peer + "."
 	}
@@ -32,10 +39,14 @@ func (r *Report) heading() string {
 func (row *Row) name() string { return words(row.Routine, row.Variant) }
 
 func (row *Row) shape() string {
-	if row.M == 0 {
+	switch {
+	case row.M == 0:
 		return strconv.Itoa(row.N)
+	case row.K == 0:
+		return fmt.Sprintf("%dx%d", row.M, row.N)
+	default:
+		return fmt.Sprintf("%dx%dx%d", row.M, row.N, row.K)
 	}
-	return fmt.Sprintf("%dx%d", row.M, row.N)
 }
 
 // figure formats a measurement, of which 0 means none.
@@ -54,6 +65,8 @@ func (row *Row) remark() string {
 		return "skipped: " + row.Skipped
 	case row.Missed:
 		return words("MISS", row.shortfall(), row.Note)
+	case row.DefaultRatio > 0:
+		return words(figure(row.DefaultRatio, 2), "of the default", row.Note)
 	default:
 		return row.Note
 	}
@@ -67,10 +80,10 @@ func printLine(w io.Writer, cells ...any) {
 func (r *Report) PrintRow(w io.Writer, row *Row) {
 	if row == r.Rows[0] {
 		fmt.Fprintf(w, "%s\n\n", r.heading())
-		printLine(w, "set", "routine", "type", "form", "size", "batch", "µs", "GB/s", "roof", "peer µs", "ratio", "")
+		printLine(w, "set", "routine", "type", "form", "size", "batch", "µs", "GB/s", "GFLOP/s", "roof", "peer µs", "ratio", "")
 	}
 	printLine(w, row.Set, row.name(), row.Type, row.Form, row.shape(), strconv.Itoa(row.Batch), figure(row.US, 2),
-		figure(row.GBPS, 1), figure(row.Share, 3), figure(row.PeerRatio*row.US, 2), figure(row.PeerRatio, 2), row.remark())
+		figure(row.GBPS, 1), figure(row.GFLOPS, 1), figure(row.Share, 3), figure(row.PeerRatio*row.US, 2), figure(row.PeerRatio, 2), row.remark())
 }
 
 func (r *Report) inSet(set string) *Report {
@@ -91,10 +104,22 @@ func (r *Report) PrintSummary(w io.Writer) {
 	fmt.Fprintln(w)
 	for _, set := range Sets {
 		if part := r.inSet(set); len(part.Rows) > 0 {
-			fmt.Fprintf(w, "%-9s %s\n", set, part.tally())
+			fmt.Fprintf(w, "%-12s %s\n", set, part.tally())
 		}
 	}
-	fmt.Fprintf(w, "%-9s %s\n", "all", r.tally())
+	fmt.Fprintf(w, "%-12s %s\n%s", "all", r.tally(), r.randomVerdict())
+}
+
+func (r *Report) randomVerdict() string {
+	mean, least := r.inSet(randomSet).meanRatio()
+	if mean == 0 {
+		return ""
+	}
+	verdict := fmt.Sprintf("\nRandom shapes: a geometric mean of %.3f× the peer, and %.2f× at the least.", mean, least)
+	if mean < randomMeanTarget {
+		verdict += fmt.Sprintf(" MISS mean < %.2f", randomMeanTarget)
+	}
+	return verdict + "\n"
 }
 
 var markdownEscaper = strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "[", `\[`, "`", "\\`", `\`, `\\`, "\n", " ")
@@ -102,7 +127,7 @@ var markdownEscaper = strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "[", 
 // WriteMarkdown writes a table for each set, with a column for each type, and then the misses.
 func (r *Report) WriteMarkdown(w io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\nA cell holds the share of the roof (or the time, at the least size), and then our speed over the peer's. "+
+	fmt.Fprintf(&text, "%s\n\nA cell holds the share of the roof (or the rate, or the time at the least size), and then our speed over the peer's. "+
 		"Where it covers several rows, it holds the least of each. Bold marks a miss.\n", markdownEscaper.Replace(r.heading()))
 	for _, set := range Sets {
 		if rows := r.inSet(set).Rows; len(rows) > 0 {
@@ -110,7 +135,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 			pivot(&text, rows)
 		}
 	}
-	fmt.Fprintf(&text, "\n### Misses\n\n%s.\n\n", r.tally())
+	fmt.Fprintf(&text, "%s\n### Misses\n\n%s.\n\n", r.randomVerdict(), r.tally())
 	for _, row := range r.where(func(row *Row) bool { return row.remark() != "" }) {
 		fmt.Fprintf(&text, "- %s\n", markdownEscaper.Replace(words(row.name(), row.Type, row.Form, row.shape()+":", row.remark())))
 	}
@@ -121,6 +146,10 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 // label names the line of a table that a row falls in. Both batch forms share a line, and so does a ladder.
 func (row *Row) label() string {
 	switch {
+	case row.Set == randomSet:
+		return row.name()
+	case row.K > 1 && (row.Batch == 1 || row.Set == "startup"):
+		return row.name() + ", " + row.shape()
 	case row.Batch > 1 && row.Set == "rotations":
 		return row.name() + ", batched"
 	case row.Batch > 1:
@@ -142,7 +171,7 @@ func pivot(w io.Writer, rows []*Row) {
 		key := [2]string{row.label(), row.Type}
 		cells[key] = append(cells[key], row)
 	}
-	for _, t := range dtype.Elements {
+	for _, t := range append([]dtype.Type{dtype.I8}, dtype.Elements...) {
 		if slices.ContainsFunc(rows, func(row *Row) bool { return row.Type == t.String() }) {
 			types = append(types, t.String())
 		}
@@ -174,6 +203,8 @@ func cell(rows []*Row) string {
 		text = figure(first.US, 1) + " µs"
 	case "startup":
 		text = figure(first.US/1e3, 0) + " ms"
+	case "gemm":
+		text = figure(first.GFLOPS/1e3, 1) + " TFLOP/s"
 	case "transfer":
 		text = figure(first.GBPS, 1) + " GB/s"
 	}
