@@ -61,7 +61,7 @@ func awkwardCalls(s *routine.Signature, form routine.Form) (all []*routine.Call)
 		{0, 0, [2]complex128{0, 1}, routine.Left, routine.NoTrans},
 	} {
 		c := s.NewCall(form)
-		c.API64 = v == 4
+		c.API64, c.Portable = v == 4, s.Routine.Fast && v == 2
 		for k, f := range calllog.Fields(c, "") {
 			switch {
 			case f.Int == routine.Side:
@@ -71,7 +71,9 @@ func awkwardCalls(s *routine.Signature, form routine.Form) (all []*routine.Call)
 			case !f.IsPointer() && f.Kind != routine.TypeParam:
 				f.Set(c, variant.first+k*variant.step)
 			case f.Kind == routine.ScalarParam:
-				c.Scalars[f.Index].Value = variant.scalars[f.Index]
+				if c.Scalars[f.Index].Value = variant.scalars[f.Index]; s.Exec == dtype.I32 {
+					c.Scalars[f.Index].Value = complex(float64(int32(variant.first)), 0)
+				}
 			}
 		}
 		if c.IsIndex(1) && v%2 == 1 {

@@ -56,6 +56,12 @@ var (
 		{"m=0 all=null", leavesAll}, {"n=0 all=null", leavesAll}, {"batch_count=0 all=null", leavesAll},
 		{"A=null", status.InvalidPointer}, {"x=null", status.InvalidPointer},
 	}
+	productOrder = append([]orderRow{
+		{"transA=114 k=-1", status.InvalidValue}, {"k=-1 n=0", status.InvalidSize}, {"ldb=1 n=0", status.InvalidSize}, {"m=0 lda=0 ldc=0", leavesAll},
+		{"beta=null", status.InvalidPointer}, {"k=0 beta=null", status.InvalidPointer}, {"alpha=null beta=1", status.InvalidPointer},
+		{"k=0 ldb=0 alpha=null A=null B=null", computesAll}, {"alpha=0 A=null B=null", computesAll},
+		{"B=null", status.InvalidPointer}, {"alpha=0 C=null", status.InvalidPointer}, {"alpha=0 alpha=device A=null", status.InvalidPointer},
+	}, matrixOrder[:len(matrixOrder)-1]...)
 	level2Order = append([]orderRow{
 		{"m=0 lda=0", status.InvalidSize}, {"incx=0 n=0", status.InvalidSize}, {"incy=0 n=0", status.InvalidSize}, {"incx=0 alpha=0 beta=1", status.InvalidSize},
 		{"alpha=null", status.InvalidPointer}, {"y=null", status.InvalidPointer}, {"alpha=0 beta=1 A=null x=null y=null", leavesAll},
@@ -107,6 +113,12 @@ var orders = map[*routine.Routine][]orderRow{
 		{"alpha=0 A=null", computesAll}, {"beta=0 B=null", computesAll}, {"alpha=0 beta=0 A=null B=null", computesAll},
 		{"alpha=0 alpha=device A=null", status.InvalidPointer},
 	}, matrixOrder[:len(matrixOrder)-1]...),
+	routine.Gemm: append([]orderRow{
+		{"k=0 beta=1 alpha=null C=null", leavesAll}, {"alpha=0 beta=1 C=null", leavesAll}, {"beta=0 C=null", status.InvalidPointer},
+	}, productOrder...),
+	routine.GemmEx: append([]orderRow{
+		{"alpha=0 beta=1", computesAll}, {"beta=0 C=null", computesAll}, {"D=null", status.InvalidPointer}, {"ldd=4 n=0", status.InvalidSize},
+	}, productOrder...),
 	routine.Ger: level2Order, routine.Gerc: level2Order,
 }
 

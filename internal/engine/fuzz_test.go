@@ -118,6 +118,8 @@ func oracleAllows(c *routine.Call) bool {
 		work.Mul(work, big.NewInt(int64(dim)))
 	}
 	allowed := work.Cmp(big.NewInt(1<<38)) <= 0 && (c.Form != routine.Batched || dims[2] <= roomMembers)
+	factor := new(big.Int).Mul(big.NewInt(int64(c.K)), big.NewInt(int64(max(c.M, c.N))))
+	allowed = allowed && factor.Mul(factor, big.NewInt(int64(dims[2]))).Cmp(big.NewInt(1<<38)) <= 0
 	for i := range c.Routine.Operands {
 		allowed = allowed && fitsRoom(c, i)
 	}
@@ -129,7 +131,7 @@ func breaksSizeRules(c *routine.Call) (broken bool) {
 	dims, level2 := c.Dims(), c.Routine == routine.Gemv || c.Routine == routine.Ger || c.Routine == routine.Gerc
 	for i, spec := range c.Routine.Operands {
 		inc := c.Operands[i].Inc
-		broken = broken || spec.Kind == routine.Matrix && (inc < spec.Rows.Of(&c.Ints) || slices.Min(dims[:]) < 0) || level2 && inc == 0
+		broken = broken || spec.Kind == routine.Matrix && (inc < spec.Rows.Of(&c.Ints) || min(slices.Min(dims[:]), c.K) < 0) || level2 && inc == 0
 	}
 	return broken || (c.Routine == routine.Dot || c.Routine == routine.Dotc) && dims[2] < 0
 }
@@ -176,6 +178,9 @@ func repeats(offsets []int) bool {
 
 func fitsRoom(c *routine.Call, i int) bool {
 	dims, steps := stepsOf(c, i)
+	if dims[0] == 0 {
+		return true // a factor of a product of no terms
+	}
 	last := new(big.Int)
 	for d, dim := range dims {
 		reach := new(big.Int).Mul(big.NewInt(int64(dim-1)), big.NewInt(int64(steps[d])))

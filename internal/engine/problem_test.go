@@ -25,7 +25,7 @@ const foldedLength = 1<<16 + 1
 func forEachRoutine(t *testing.T, test func(*testing.T, *routine.Routine)) {
 	t.Helper()
 	for _, r := range routine.All {
-		t.Run(r.Name, func(t *testing.T) { test(t, r) })
+		t.Run(r.Signatures[0].NewCall(routine.Plain).Function(), func(t *testing.T) { test(t, r) })
 	}
 }
 
@@ -48,7 +48,9 @@ func packedCallOf(s *routine.Signature, form routine.Form, m, n, batch int) *rou
 	c := harness.NewCase(s, routine.StridedBatched, harness.Sizes(m, n, batch))
 	call := c.Shape()
 	call.Form, call.M, call.N = form, m, n
-	call.Scalars[0].Value, call.Scalars[1].Value = 0.75, -0.5
+	if s.Exec != dtype.I32 {
+		call.Scalars[0].Value, call.Scalars[1].Value = 0.75, -0.5
+	}
 	return call
 }
 

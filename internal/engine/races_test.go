@@ -19,7 +19,7 @@ import (
 
 const arenaLength = 256
 
-var worksInPlace = []*routine.Routine{routine.Axpy, routine.Axpby, routine.Copy, routine.Swap, routine.DivOrZero, routine.Dgmm, routine.Geam}
+var worksInPlace = []*routine.Routine{routine.Axpy, routine.Axpby, routine.Copy, routine.Swap, routine.DivOrZero, routine.Dgmm, routine.Geam, routine.GemmEx}
 
 // crowd is a call whose arguments all lie in one small arena.
 type crowd struct {
@@ -92,12 +92,12 @@ func (c *crowd) judge() (races, promised bool) {
 				continue
 			}
 			// A thread may overwrite what it alone has read.
-			pairs := (readOnly || c.Routine == routine.Swap) && c.Routine.Trial.Summed == nil && (!spec.IsTransposed(&c.Ints) || c.M*c.N == 1) &&
+			pairs := (readOnly || c.Routine == routine.Swap) && (c.Routine.Trial.Summed == nil || c.Routine.Fast && j >= 2) && (!spec.IsTransposed(&c.Ints) || c.M*c.N == 1) &&
 				c.Layout(i).Dims == c.Layout(j).Dims && !repeats(written)
 			for k, place := range other {
 				if slices.Contains(written, place) {
 					races = races || !pairs || written[k] != place
-					promised = promised && slices.Equal(written, other) && slices.Contains(worksInPlace, c.Routine) && spec.Kind == c.Routine.Operands[i].Kind
+					promised = promised && slices.Equal(written, other) && slices.Contains(worksInPlace, c.Routine) && spec.Kind == c.Routine.Operands[i].Kind && pairs
 				}
 			}
 		}
@@ -170,11 +170,11 @@ func TestInPlaceWorks(t *testing.T) {
 	for _, r := range worksInPlace {
 		for _, form := range routine.Forms {
 			c, last := packedCall(r, form, 5, 7, 3), len(r.Operands)-1
-			apart, inPlace := newProblem(t, h, c), newProblem(t, h, c)
+			apart, inPlace, source := newProblem(t, h, c), newProblem(t, h, c), r.OperandNamed(r.Operands[last].Over[0])
 			for member, s := range apart.buffers[last] {
-				require.NoError(t, h.Copy(s, apart.buffers[0][member]))
+				require.NoError(t, h.Copy(s, apart.buffers[source][member]))
 			}
-			inPlace.buffers[last] = inPlace.buffers[0]
+			inPlace.buffers[last] = inPlace.buffers[source]
 			inPlace.attach(t, h, last)
 			require.NoError(t, apart.run(h))
 			require.NoError(t, inPlace.run(h), c.Function())
