@@ -1,4 +1,4 @@
-// Package blas is rocBLAS's batched BLAS on any Vulkan 1.2 GPU, without ROCm or cgo.
+// Package blas is rocBLAS's BLAS on any Vulkan 1.2 GPU, without ROCm or cgo.
 //
 //	h, err := blas.New()
 //	defer h.Close()
@@ -11,7 +11,8 @@
 // routine's Ex form adds an execution type, and takes more types of operand.
 //
 // The bits of a result depend on the routine, the types, the sizes and the data
-// alone: not on the device, the batch form or the increments. Elementwise routines
+// alone: not on the batch form or the increments, nor on the device, except that
+// [Gemm] uses the device's own multiply-add unless [WithPortable] is given. Elementwise routines
 // round each operation of their formula once. [Float16] and [BFloat16] are widened
 // to float32, and rounded once at the end.
 //
@@ -28,8 +29,13 @@
 //
 // Matrices are column-major: element (i, j) is a[i + j·lda]. A row-major matrix
 // of r rows and c columns, as in gonum, is its own transpose in this layout: pass
-// m = c, n = r and its row stride as lda, and exchange [NoTrans] with [Trans], or
-// [Left] with [Right].
+// m = c, n = r and its row stride as lda. Then:
+//
+//	Gemv       exchange NoTrans with Trans
+//	Dgmm       exchange Left with Right
+//	Ger, Geru  exchange x with y; for Gerc, conjugate y yourself and use Geru
+//	Geam       nothing more
+//	Gemm       exchange A with B, and transA with transB
 //
 // # Batches
 //
@@ -70,7 +76,7 @@
 //
 // Test errors with [errors.Is] and the Err variables; [StatusOf] gives rocBLAS's status.
 //
-// An output may not overlap itself or another argument, or the call gives
+// A call whose result would depend on a race, because an output overlaps itself or another argument, gives
 // [ErrOverlap]. Disjoint blocks and interleaved rows of one Slice are fine. Where a
 // routine says that one operand may be another, both must have the same start,
 // increment and stride.
@@ -84,7 +90,7 @@
 //
 // # Environment
 //
-// [New] reads VKBLAS_DEVICE and rocBLAS's ROCBLAS_LAYER, ROCBLAS_LOG_PATH,
+// [New] reads VKBLAS_DEVICE, VKBLAS_PORTABLE and rocBLAS's ROCBLAS_LAYER, ROCBLAS_LOG_PATH,
 // ROCBLAS_LOG_{TRACE,BENCH,PROFILE}_PATH, ROCBLAS_CHECK_NUMERICS and
 // ROCBLAS_DEVICE_MEMORY_SIZE. Each has an [Option] that overrides it.
 package blas

@@ -93,7 +93,7 @@ func TestConcurrentFreeAndUse(t *testing.T) {
 			} else if err := h.Run(c); err != nil {
 				assertFails(t, err, status.InvalidPointer, "was freed")
 			} else {
-				assert.Equal(t, []float64{6}, valuesOf(dtype.F32, c.Operands[1].Host))
+				assert.Equal(t, []float64{6}, floatsOf(c.Operands[1].Host))
 			}
 		})
 		succeeded := 0
@@ -152,7 +152,7 @@ func TestConcurrentScannedCallsDoNotWaitForEachOther(t *testing.T) {
 		c := packedCall(routine.Asum, routine.StridedBatched, 1, 1, batch)
 		c.Operands[0].Span, c.Operands[0].Stride, c.Operands[1].Host = x, 0, make([]byte, batch*word)
 		require.NoError(t, h.Run(c))
-		assert.Equal(t, []float64{3}, slices.Compact(valuesOf(dtype.F32, c.Operands[1].Host)))
+		assert.Equal(t, []float64{3}, slices.Compact(floatsOf(c.Operands[1].Host)))
 	})
 }
 

@@ -41,7 +41,7 @@ func TestManySmallBuffersTakeFewVulkanAllocations(t *testing.T) {
 	c := packedCall(routine.Asum, routine.Batched, 1, 2, len(buffers))
 	c.Operands[0].Table, c.Operands[1].Host = table, make([]byte, len(buffers)*word)
 	require.NoError(t, h.Run(c))
-	for i, sum := range valuesOf(dtype.F32, c.Operands[1].Host) {
+	for i, sum := range floatsOf(c.Operands[1].Host) {
 		require.Equal(t, float64(i+1), sum)
 		require.NoError(t, buffers[i].Free())
 	}

@@ -60,7 +60,7 @@ func TestAQuickReturnWritesNoMoreResultsThanThereIsRoomFor(t *testing.T) {
 		assertFails(t, h.Run(c), status.InvalidSize, "result has 2 elements, and the call needs 3")
 	}
 	assert.Equal(t, []float64{1, 2, 3}, downloadFloats(t, results))
-	assert.Equal(t, []float64{1, 2, 3}, valuesOf(dtype.F32, host))
+	assert.Equal(t, []float64{1, 2, 3}, floatsOf(host))
 }
 
 func TestTooFewMembersOrScalarsAreRefused(t *testing.T) {

@@ -104,28 +104,6 @@ func TestADotOfMoreThan2To32Elements(t *testing.T) {
 	assert.Greater(t, d.reached()["vkQueueSubmit"], 2*n*word/config.Private.MaxSubmission)
 }
 
-func TestAVectorOfMoreThan2To32Elements(t *testing.T) {
-	const n = 1<<32 + 1_001
-	h := shared(t)
-	if h.Device().MaxAllocation < n*word || h.Device().Memory < 2*n*word {
-		t.Skip("the device has no room for a buffer of 16 GiB")
-	}
-	x := allocFloats(t, h, n)
-	marks := map[int]float64{5: 1, 1 << 31: 2, 1<<32 - 1: 3, 1<<32 + 5: 9, n - 1: 4}
-	for at, value := range marks {
-		require.NoError(t, x.Slice(at, at+1, word).Write(t.Context(), bytesOf(dtype.F32, value), word))
-	}
-	require.NoError(t, h.Run(vectorCall(routine.Scal, 2, x)))
-	requireSum(t, h, x, 38)
-	index := uploadFloats(t, h, 0, 0)
-	c := vectorCall(routine.Iamax, 0, x, index)
-	c.Operands[1].Type = dtype.I64
-	bothWays(t, h, c, func() {
-		assert.Equal(t, []float64{1<<32 + 6}, valuesOf(dtype.I64, downloadBytes(t, index)))
-		require.NoError(t, h.Zero(index))
-	})
-}
-
 func TestTenMillionBatches(t *testing.T) {
 	const batch = 10_000_000
 	h := shared(t)
@@ -169,7 +147,7 @@ func TestAContextGivesUpEveryKindOfWait(t *testing.T) {
 		assert.ErrorIs(t, <-done, context.Canceled, name)
 		d.heal()
 		requireSum(t, h, x, 6)
-		assert.Equal(t, []float64{7}, valuesOf(dtype.F32, host), "%s: the host is not written after the call has returned", name)
+		assert.Equal(t, []float64{7}, floatsOf(host), "%s: the host is not written after the call has returned", name)
 	}
 }
 

@@ -57,10 +57,10 @@ func bytesOf(of dtype.Type, values ...float64) []byte {
 	return data
 }
 
-func valuesOf(of dtype.Type, data []byte) []float64 {
-	values := make([]float64, len(data)/of.Size())
+func floatsOf(data []byte) []float64 {
+	values := make([]float64, len(data)/word)
 	for i := range values {
-		values[i] = real(of.Get(data[i*of.Size():]))
+		values[i] = real(dtype.F32.Get(data[i*word:]))
 	}
 	return values
 }
@@ -97,7 +97,7 @@ func downloadBytes(t testing.TB, s device.Span) []byte {
 
 func downloadFloats(t testing.TB, s device.Span) []float64 {
 	t.Helper()
-	return valuesOf(dtype.F32, downloadBytes(t, s))
+	return floatsOf(downloadBytes(t, s))
 }
 
 func tableOf(t testing.TB, h *engine.Handle, members ...device.Span) *device.Table {

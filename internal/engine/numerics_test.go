@@ -190,7 +190,7 @@ func TestHostValuesAreScanned(t *testing.T) {
 		c.Operands[i].Host = bytesOf(dtype.F32, values...)
 	}
 	assertFails(t, h.Run(c), status.CheckNumericsFail, "input b has an Inf in batch 1")
-	assert.Equal(t, []float64{7, 7}, valuesOf(dtype.F32, c.Operands[2].Host))
+	assert.Equal(t, []float64{7, 7}, floatsOf(c.Operands[2].Host))
 }
 
 func TestARecordingIsScannedWhenReplayed(t *testing.T) {

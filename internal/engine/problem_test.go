@@ -179,7 +179,7 @@ func hostSum(h *engine.Handle, x device.Span) (float64, error) {
 	c := vectorCall(routine.Asum, 0, x)
 	c.Operands[1].Host = make([]byte, word)
 	err := h.Run(c)
-	return valuesOf(dtype.F32, c.Operands[1].Host)[0], err
+	return floatsOf(c.Operands[1].Host)[0], err
 }
 
 func requireSum(t testing.TB, h *engine.Handle, x device.Span, want float64) {

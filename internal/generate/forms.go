@@ -22,7 +22,7 @@ func plainForms() (forms []plainForm) {
 	for _, f := range functions("blas") {
 		for _, r := range routine.All {
 			if strings.Contains(f.text(f.Body), "plain("+variable(r)+")") {
-				forms = append(forms, plainForm{f, r, strings.HasSuffix(f.FuncDecl.Name.Name, "Ex")})
+				forms = append(forms, plainForm{f, r, strings.HasSuffix(f.Name.Name, "Ex")})
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func namesTable() []byte {
 			}
 		}
 		if f.ex {
-			names = []string{"`" + f.Routine.Name + "_ex`"}
+			names = []string{"`" + f.Name + "_ex`"}
 		} else if f.Extension {
 			names = []string{"none; it takes " + strings.Join(letters, ", ")}
 		}

@@ -34,10 +34,13 @@ type Int struct {
 	Letters string
 }
 
-// The values of rocblas_side and rocblas_operation.
+// The values of rocblas_operation and rocblas_side.
 const (
-	Left, Right               = 141, 142
-	NoTrans, Trans, ConjTrans = 111, 112, 113
+	NoTrans   = 111
+	Trans     = 112
+	ConjTrans = 113
+	Left      = 141
+	Right     = 142
 )
 
 // The integers.

@@ -25,7 +25,10 @@ func (f Form) String() string { return [...]string{"plain", "batched", "strided"
 func (f Form) Suffix() string { return [...]string{"", "_batched", "_strided_batched"}[f] }
 
 // The most scalars and operands that a routine has.
-const MaxScalars, MaxOperands = 2, 5
+const (
+	MaxScalars  = 2
+	MaxOperands = 5
+)
 
 // Call is one call of a routine. Scalars and Operands are in the order of the routine's own.
 type Call struct {

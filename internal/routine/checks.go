@@ -128,15 +128,18 @@ func (c *Call) CheckSlices() error {
 	return nil
 }
 
-// MaxWork is the most elements that one call may work through, and MaxProduct the most multiply-adds: minutes on a small GPU.
-const MaxWork, MaxProduct = 1 << 38, 1 << 48
+// The most elements that one call may work through, and the most multiply-adds: minutes on a small GPU.
+const (
+	MaxWork    = 1 << 38
+	maxProduct = 1 << 48
+)
 
 // CheckLimits holds our own limits on sizes, which rocBLAS does not have.
 func (c *Call) CheckLimits() error {
 	if dims := c.Dims(); volume(dims) > MaxWork {
 		return status.Because(status.InvalidSize, "%d by %d elements in %d batches is above the limit of 2^38 for one call", dims[0], dims[1], dims[2])
 	}
-	if k := float64(c.K); k*volume(c.Dims()) > MaxProduct || k*float64(max(c.M, c.N))*float64(c.batch()) > MaxWork {
+	if k := float64(c.K); k*volume(c.Dims()) > maxProduct || k*float64(max(c.M, c.N))*float64(c.batch()) > MaxWork {
 		return status.Because(status.InvalidSize, "m %d, n %d and k %d in %d batches is above the limit for one call: 2^48 multiply-adds, and 2^38 elements in a factor", c.M, c.N, c.K, c.batch())
 	}
 	for i := range c.Routine.Operands {

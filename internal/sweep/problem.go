@@ -122,12 +122,14 @@ func (p problem) toCase() harness.Case {
 // bytes counts each element once for being read and once for being written.
 func (p problem) bytes() int {
 	arrays, others := new(p.toCase()).Shape().Bytes()
-	if p.method == upload || p.method == download {
-		arrays /= 2
-	} else if p.method == multiplyAdds {
+	switch p.method {
+	case upload, download:
+		return int(arrays / 2)
+	case multiplyAdds:
 		return 0
+	default:
+		return int(arrays + others)
 	}
-	return int(arrays + others)
 }
 
 // flops counts a product's operations. No other routine is bound by them.

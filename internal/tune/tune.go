@@ -54,7 +54,9 @@ func Run(ctx context.Context, h *engine.Handle, options Options) (results []Resu
 	defer func() { err = errors.Join(err, library.Close()) }()
 	for _, trial := range h.Launcher().Trials() {
 		r := Result{Trial: trial}
-		if err := r.run(ctx, library, &options); err != nil {
+		if err := r.run(ctx, library, &options); harness.IsSkip(err) {
+			continue
+		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", trial.Name, err)
 		}
 		results, tuning[trial.Name] = append(results, r), r.Best.Tile
