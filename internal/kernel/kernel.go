@@ -105,6 +105,9 @@ func (v Variant) Limits() Limits { return v.Kernel.limits(v) }
 // Shader returns what a device compiles for v.
 func (v Variant) Shader(device vk.Info) (vk.Shader, error) {
 	code, err := v.Kernel.Module(v.Type)
+	if err == nil && !v.Guard {
+		code = spirv.WithoutCallsUnder(code, 0)
+	}
 	constants := []uint32{uint32(oneIf(v.Guard))}
 	for i := range v.Kernel.constants {
 		constants = append(constants, uint32(v.values[i]))
