@@ -10,6 +10,7 @@ import (
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/radeon/machine"
 	"github.com/vkblas/vkblas/internal/radeon/shader"
+	"github.com/vkblas/vkblas/spirv"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -154,7 +155,7 @@ func (c *Card) variants() map[source][]kernel.Variant {
 	for _, l := range c.launchers {
 		for _, v := range append(l.Built(), l.Variants()...) {
 			shader, _ := v.Shader(l.Info) // its code is embedded
-			s := sourceOf(unsafe.Slice((*uint32)(unsafe.Pointer(&shader.Code[0])), len(shader.Code)/4), shader.Constants)
+			s := sourceOf(spirv.Words(shader.Code), shader.Constants)
 			if !slices.Contains(all[s], v) {
 				all[s] = append(all[s], v)
 			}

@@ -2,28 +2,17 @@ package radeon
 
 import (
 	"hash/maphash"
-	"iter"
-	"unsafe"
+
+	"github.com/vkblas/vkblas/spirv"
 )
 
 // Numbers from the SPIR-V specification.
 const (
-	headerWords = 5
-
 	opExecutionMode, opCapability, opConstant, opSpecConstant = 16, 17, 43, 50
 	opConstantComposite, opSpecConstantComposite, opDecorate  = 44, 51, 71
 
 	modeLocalSize, decorationSpecID, decorationBuiltIn, builtInWorkgroupSize = 17, 1, 11, 25
 )
-
-// instructions yields each one's opcode and words.
-func instructions(module []uint32) iter.Seq2[uint32, []uint32] {
-	return func(yield func(uint32, []uint32) bool) {
-		for rest := module[headerWords:]; len(rest) > 0 && yield(rest[0]&0xffff, rest[:rest[0]>>16]); rest = rest[rest[0]>>16:] {
-			continue
-		}
-	}
-}
 
 // source identifies a module and its constants, whatever float modes the library has added.
 type source uint64
@@ -33,13 +22,10 @@ var sourceSeed = maphash.MakeSeed()
 func sourceOf(module, constants []uint32) source {
 	var hash maphash.Hash
 	hash.SetSeed(sourceSeed)
-	add := func(words []uint32) {
-		_, _ = hash.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words)))
-	}
-	add(constants)
-	for op, words := range instructions(module) {
+	_, _ = hash.Write(spirv.Bytes(constants))
+	for op, words := range spirv.Instructions(module) {
 		if op != opCapability && op != opExecutionMode {
-			add(words)
+			_, _ = hash.Write(spirv.Bytes(words))
 		}
 	}
 	return source(hash.Sum64())
@@ -49,7 +35,7 @@ func sourceOf(module, constants []uint32) source {
 func groupSize(module, constants []uint32) (size int) {
 	var builtIn uint32
 	values := map[uint32]uint32{}
-	for op, words := range instructions(module) {
+	for op, words := range spirv.Instructions(module) {
 		switch {
 		case op == opExecutionMode && words[2] == modeLocalSize:
 			size = int(words[3])

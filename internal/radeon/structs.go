@@ -25,12 +25,12 @@ type memoryProperties struct {
 }
 
 type memoryBudget struct {
-	chained
+	_             chained
 	budget, usage [16]uint64
 }
 
 type bufferCreateInfo struct {
-	chained
+	_    chained
 	_    uint32
 	size int
 }
@@ -41,27 +41,27 @@ type memoryRequirements struct {
 }
 
 type memoryAllocateInfo struct {
-	chained
+	_          chained
 	size       int
 	memoryType uint32
 }
 
 type bufferAddressInfo struct {
-	chained
+	_      chained
 	buffer uintptr
 }
 
 type bufferCopy struct{ from, to, size int }
 
 type shaderModuleCreateInfo struct {
-	chained
+	_     chained
 	_     uint32
 	bytes int
 	code  *uint32
 }
 
 type pipelineCreateInfo struct {
-	chained
+	_              chained
 	_              uint32
 	_              chained
 	_              [2]uint32
@@ -89,7 +89,7 @@ type submitInfo struct {
 }
 
 type timelineSubmitInfo struct {
-	chained
+	_      chained
 	_      [3]uintptr
 	values *uint64
 }
