@@ -11,14 +11,16 @@ import (
 	"github.com/vkblas/vkblas/internal/check"
 	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/nulldevice"
 	"github.com/vkblas/vkblas/internal/radeon"
 )
 
 // session is the run on one family.
 type session struct {
 	*options
-	card   *radeon.Card
-	handle *engine.Handle
+	family        nulldevice.Family
+	card          *radeon.Card
+	handle, eager *engine.Handle
 }
 
 // plans are the check's two levels. The full one leaves out its large cases unless they are asked for.

@@ -4,67 +4,109 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/vkblas/vkblas/internal/harness"
-	"github.com/vkblas/vkblas/internal/nulldevice"
 	"github.com/vkblas/vkblas/internal/radeon/machine"
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
-// operandBytes is well above what the counts take to stay in the cache.
-const operandBytes = 1 << 20
+// mostMoved is the bytes that a memory-bound call may move in whole lines, for each that it needs.
+const mostMoved = 1.05
 
-// counted returns a signature at unit stride, as one long problem and as a batch of short ones.
-func counted(c harness.Case) []harness.Case {
-	elements := operandBytes / c.Type().Size()
-	const shortVector, shortSide, longRows = 256, 32, 512
-	long, short := c.Ints, c.Ints
-	switch {
-	case c.Routine.Has(routine.M):
-		long.M, long.N, short.M, short.N = longRows, elements/longRows, shortSide, shortSide
-	case c.Routine.Has(routine.N):
-		long.N, short.M, short.N = elements, 1, shortVector
-	default:
-		return nil
-	}
-	long.Batch, short.Batch = 1, elements/short.M/short.N
-	return []harness.Case{harness.NewCase(c.Signature, c.Form, long), harness.NewCase(c.Signature, c.Form, short)}
+// slotsPerByte is the instructions of the full rate that a card has for each byte at its memory's speed:
+// its lanes times its boost clock in GHz, over its GB/s. These are the RX 580 and the RX 6600.
+var slotsPerByte = map[string]float64{"polaris10": 2304 * 1.340 / 256, "navi21": 1792 * 2.491 / 224}
+
+// overBudget lists the signatures that are known to need more. docs/radeon.md says why.
+var overBudget = map[string][]string{
+	"polaris10": {"div_or_zero/f64", "div_or_zero/c128"},
 }
 
+// measurement is what one call did.
 type measurement struct {
+	probe
 	machine.Counts
-	bytes float64
+	bytes, multiplyAdds float64
 }
 
-func (s *session) measure(c harness.Case) (m measurement, err error) {
+func (s *session) measure(p probe) (m measurement, err error) {
+	m.probe = p
 	s.card.Prepare(s.seed, false)
-	_, err = harness.Execute(s.handle, c, func(call *routine.Call) error {
+	_, err = harness.Execute(s.eager, p.Case, func(call *routine.Call) error {
 		arrays, others := call.Bytes()
-		m.bytes = arrays + others
-		return s.handle.Run(call)
+		if m.bytes = arrays + others; p.Routine.Fast {
+			m.multiplyAdds = p.Routine.Flops(call) / 2
+		}
+		// The harness has probed the device's arithmetic.
+		s.card.Prepare(s.seed, false)
+		return s.eager.Run(call)
 	})
 	m.Counts = s.card.Counts()
 	return m, errors.Join(err, s.card.Fault())
 }
 
-func (s *session) count(family nulldevice.Family) error {
+func (m *measurement) perByte(count int) float64 { return float64(count) / m.bytes }
+
+// faults holds a measurement to the limits of a family.
+func (m *measurement) faults(family string) (faults []error) {
+	fail := func(failed bool, format string, args ...any) {
+		if failed {
+			faults = append(faults, fmt.Errorf("%v: %s", m.Case, fmt.Sprintf(format, args...)))
+		}
+	}
+	if !m.memoryBound {
+		fail(m.MainLoop.Least == 0, "no loop uses shared memory")
+		fail(m.MainLoop.Conflicts > 0, "bank conflicts add %d cycles to the main loop's %d", m.MainLoop.Conflicts, m.MainLoop.Least)
+		return faults
+	}
+	budget, limited := slotsPerByte[family]
+	fail(m.perByte(m.Moved) > mostMoved, "moves %.3f times its bytes, more than %.2f", m.perByte(m.Moved), mostMoved)
+	fail(limited && m.perByte(m.Slots) > budget && !slices.Contains(overBudget[family], m.Family()),
+		"takes %.1f instruction slots for a byte, and the card has %.1f", m.perByte(m.Slots), budget)
+	return faults
+}
+
+func (m *measurement) row() string {
+	perMultiplyAdd, mainLoop := "", ""
+	if m.multiplyAdds > 0 {
+		perMultiplyAdd = fmt.Sprintf("%.3f", float64(m.Vector)/m.multiplyAdds)
+	}
+	if !m.memoryBound {
+		mainLoop = m.MainLoop.String()
+	}
+	return fmt.Sprintf("%s\t%.3f\t%.2f\t%.1f\t%.1f\t%s\t%v\t%s", m.Case, m.perByte(m.Moved), m.perByte(m.Requested),
+		m.perByte(m.Vector), m.perByte(m.Slots), perMultiplyAdd, m.Shared, mainLoop)
+}
+
+// count holds every probe to the limits. With -only counts it prints them all.
+func (s *session) count() error {
 	plans, err := s.plans()
 	if err != nil {
 		return err
 	}
 	s.card.CountTraffic(true)
 	defer s.card.CountTraffic(false)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	defer table.Flush()
-	for _, signature := range plans[0].Digested {
-		for _, c := range counted(signature) {
-			m, err := s.measure(c)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(table, "%v\t%.3f\t%.2f\t%.1f\t%.1f\t%v\t%v\n", c, float64(m.Moved)/m.bytes, float64(m.Requested)/m.bytes, float64(m.Vector)/m.bytes, float64(m.Slots)/m.bytes, m.Shared, m.MainLoop)
+	rows := []string{"call\tmoved\trequested\tinstructions a byte\tslots a byte\ta multiply-add\tconflicts\tin the main loop"}
+	var faults []error
+	var moved, slots float64
+	for _, p := range s.probes(plans[0].Digested) {
+		m, err := s.measure(p)
+		if err != nil {
+			return fmt.Errorf("%v: %w", p.Case, err)
+		}
+		if rows, faults = append(rows, m.row()), append(faults, m.faults(s.family.String())...); p.memoryBound {
+			moved, slots = max(moved, m.perByte(m.Moved)), max(slots, m.perByte(m.Slots))
 		}
 	}
-	return nil
+	if s.only == "counts" {
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, strings.Join(rows, "\n"))
+		_ = table.Flush() // as with all printing
+	}
+	fmt.Printf("Counted %d calls, with %d faults. The memory-bound ones move up to %.3f of their bytes, and take up to %.1f slots for a byte.\n",
+		len(rows)-1, len(faults), moved, slots)
+	return errors.Join(faults...)
 }

@@ -99,12 +99,12 @@ func (o *options) runFamily(name string) error {
 	}
 	defer h.Close()
 	fmt.Printf("\n%s, %s\n", h.Device().Name, h.Device().Driver)
-	s := &session{o, card, h}
+	s := &session{o, families[0], card, h, h}
 	if o.only != "counts" {
 		err = s.runCases()
 	}
 	if o.only != "cases" && o.name == "" {
-		err = errors.Join(err, s.count(families[0]))
+		err = errors.Join(err, s.count())
 	}
 	return err
 }

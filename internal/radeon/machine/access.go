@@ -82,7 +82,9 @@ func init() {
 			defineAccess("ds_write2st64 ds_store_2addr_stride64", widths, 3, 0, store.sharedPair(64))
 		}
 	}
-	defineAccess("s_load", "dword dwordx2 dwordx4 dwordx8 dwordx16 b32 b64 b128 b256 b512", 3, 1, loadScalars)
+	for width := range strings.FieldsSeq("dword dwordx2 dwordx4 dwordx8 dwordx16 b32 b64 b128 b256 b512") {
+		define("s_load_"+width, opcode{run: loadScalars, kinds: []kind{bits32, bits64, signed64}, outputs: 1, modifiers: accessModifiers})
+	}
 	defineAccess("flat_atomic", "umax", 2, 0, atomicMax)
 	defineAccess("global_atomic", "umax max_u32", 3, 0, atomicMax)
 }

@@ -1,6 +1,9 @@
 package machine
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // rate is how long a vector ALU instruction takes, in instructions of the full rate: on Polaris, and on RDNA 2.
 // The numbers are those of the cost model in Mesa's compiler. Other instructions have none.
@@ -50,6 +53,14 @@ type Counts struct {
 
 // BankCycles counts the cycles of shared memory: the least that the accesses take, and those that bank conflicts add.
 type BankCycles struct{ Least, Conflicts int }
+
+// String gives the conflicts as a share of the least.
+func (b BankCycles) String() string {
+	if b.Least == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f", float64(b.Conflicts)/float64(b.Least))
+}
 
 func (b *BankCycles) add(other BankCycles) {
 	b.Least, b.Conflicts = b.Least+other.Least, b.Conflicts+other.Conflicts

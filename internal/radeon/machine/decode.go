@@ -127,6 +127,8 @@ func (s *syntax) spellOut(generation int) {
 			s.operands = slices.Insert(s.operands, 1, s.operands[0])
 		}
 		s.name = strings.Replace(s.name, "k_", "_", 1)
+	case s.name == "s_sendmsg" && s.operands[0] == "sendmsg(MSG_DEALLOC_VGPRS)":
+		s.name = "s_nop"
 	case generation == 8:
 		s.name = gfx8Carrying.ReplaceAllString(s.name, "${1}_co_u32")
 	case s.name == "v_cndmask_b32" && len(s.operands) == 3:

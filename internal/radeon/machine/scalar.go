@@ -7,7 +7,7 @@ import (
 
 // hints only tell the hardware when it may go on. Here every instruction is complete before the next starts.
 var hints = strings.Fields(`s_nop s_waitcnt s_waitcnt_vscnt s_waitcnt_depctr s_clause s_delay_alu s_inst_prefetch s_set_inst_prefetch_distance
-	s_sendmsg s_setprio buffer_gl0_inv buffer_gl1_inv buffer_wbinvl1_vol`)
+	s_setprio buffer_gl0_inv buffer_gl1_inv buffer_wbinvl1_vol`)
 
 type integer interface {
 	uint32 | int32 | uint64 | int64
