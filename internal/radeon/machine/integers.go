@@ -93,6 +93,7 @@ func defineBitwise() {
 	defineVector("v_and_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a & b }))
 	defineVector("v_or_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a | b }))
 	defineVector("v_xor_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a ^ b }))
+	defineVector("v_bfi_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a&b | ^a&c }))
 	defineVector("v_or3_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a | b | c }))
 	defineVector("v_and_or_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a&b | c }))
 	defineVector("v_lshl_or_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a<<(b%32) | c }))
