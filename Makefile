@@ -1,6 +1,6 @@
 # ARGS passes flags or names to a target's program: make check ARGS="--level full".
 .DEFAULT_GOAL := help
-.PHONY: help check test shaders isa lint
+.PHONY: help check test shaders isa amd lint
 
 REQUIRE := scripts/require.sh
 GLSL_TOOLS ?= build/tools/glsl
@@ -32,6 +32,11 @@ isa: ## Check the code that RADV generates for AMD GPUs; needs no card
 	go run ./internal/isa $(ARGS)
 	scripts/newer-mesa.sh build/tools/mesa
 	go run ./internal/isa -mesa build/tools/mesa -family navi31 -kernel ^gemm_matrix/ $(filter -require,$(ARGS))
+
+amd: ## Run that code on simulated Radeons, and count what it does; needs no card
+	@$(REQUIRE) loader radv
+	scripts/newer-mesa.sh build/tools/mesa
+	go run ./internal/radeon/amd -newer "$$(ls -d build/tools/mesa 2>/dev/null)" $(ARGS)
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint
 	go vet -tags toolchain ./...
