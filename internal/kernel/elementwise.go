@@ -52,7 +52,7 @@ func (e *Elementwise) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk
 	ragged := job.Dims[0] % perPacket
 	var err error
 	if broadcast, ok := job.packable(); ok && (ragged == 0 || job.Dims[0] >= longRow) {
-		packed := job.Kernel.packed(blank, broadcast, job.Dims[2] == 1 && !job.Operands[job.Lead].Table)
+		packed := job.Kernel.packed(&l.target, blank, broadcast, job.Dims[2] == 1 && !job.Operands[job.Lead].Table)
 		if commands, err = job.appendRows(l, commands, packed, 0, job.Dims[0]/perPacket, perPacket); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,10 @@
 package kernel
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/vkblas/vkblas/vk"
+)
 
 // ElementwiseKernel fills in shaders/skeleton/elementwise.glsl.
 type ElementwiseKernel struct {
@@ -35,10 +39,10 @@ const packedAt, unitsAt = 0, 3
 
 func (e ElementwiseKernel) define(k Kernel) *ElementwiseKernel {
 	k.constants = []string{"packed", "broadcast", "flat", "units"}
-	k.variants = func(_ *target, v Variant) []Variant {
+	k.variants = func(t *target, v Variant) []Variant {
 		all := []Variant{e.general(v)}
 		for _, broadcast := range e.broadcasts {
-			all = append(all, e.packed(v, broadcast, false), e.packed(v, broadcast, true))
+			all = append(all, e.packed(t, v, broadcast, false), e.packed(t, v, broadcast, true))
 		}
 		return slices.Compact(all)
 	}
@@ -62,6 +66,8 @@ func (*ElementwiseKernel) general(v Variant) Variant {
 }
 
 // packed takes aligned operands of whole packets at unit stride; if flat, with no tables and no third dimension.
-func (e *ElementwiseKernel) packed(v Variant, broadcast int, flat bool) Variant {
-	return v.with(1, broadcast, oneIf(flat && e.light && !v.is16Bit()), 2)
+func (e *ElementwiseKernel) packed(t *target, v Variant, broadcast int, flat bool) Variant {
+	// Beside an f64 division, Polaris has no time left for the addresses of a third dimension.
+	pays := e.light && !v.is16Bit() || t.Family == vk.Polaris && v.isDouble() && broadcast == 0
+	return v.with(1, broadcast, oneIf(flat && pays), 2)
 }

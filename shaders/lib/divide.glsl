@@ -28,12 +28,13 @@ Real significandQuotient(Real a, Real b, out Signed excess) {
 
 // Unless careful, this is right only for moderate operands and a b that is not 0, and suspects the others.
 Real divide(Real a, Real b) {
-    Real quotientSign = (a ^ b) & SIGN;
+    Real quotientSign = withTop(Real(0), (top(a) ^ top(b)) & top(SIGN));
     Signed excess;
     if (!careful) {
         Real q = significandQuotient(bounded(a), bounded(b), excess);
         q = withTop(q, top(q) + (top(a) & top(INF)) - (top(b) & top(INF)));
-        return quotientSign | (isZero(a) ? Real(0) : q);
+        if (isZero(a)) q = 0;
+        return withTop(q, top(q) | top(quotientSign));
     }
     if (isNaN(Pair(a, b)) || isZero(Pair(a, b)) || !isFinite(a) && !isFinite(b)) return NAN;
     if (isZero(b) || !isFinite(a)) return quotientSign | INF;
