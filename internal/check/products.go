@@ -49,7 +49,7 @@ var productShapes = []shape{
 }
 
 // mostTiles is at least the number of tiles that a device chooses between for one type.
-const mostTiles = 8
+const mostTiles = 10
 
 // productEdges gives each shape and each tile aligned operands and others. Forms, orientations and kinds of data take turns.
 func productEdges(choose harness.Chooser, family harness.Case) (cases []harness.Case) {
