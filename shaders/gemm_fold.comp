@@ -1,28 +1,43 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// D = alpha·(a sum of partial products) + beta·C. A holds k dense matrices for each batch, and a sum takes a chunk of them, in order.
+// D = alpha·(a sum of partial products) + beta·C. A holds k dense matrices for each batch, and a sum takes WIDTH of them, in order.
 #define GROUP 128u
 #include "skeleton/product.glsl"
 
-void main() {
-    const uint AT_ONCE = 4 * W;
-    careful = true;
-    uint index = gl_GlobalInvocationID.x, size = args.m * args.n, column = index / args.m, row = index - column * args.m;
-    if (index >= size) return;
-    uint chunks = (args.k + (1 << LOG_CHUNK) - 1) >> LOG_CHUNK, batch = gl_WorkGroupID.y / chunks;
-    uint first = (gl_WorkGroupID.y - batch * chunks) << LOG_CHUNK, end = min(first + (1 << LOG_CHUNK), args.k);
+// An invocation has LOADS in flight, shared between so many sums.
+layout(constant_id = 1) const uint SUMS = 1;
+const uint WIDTH = 64, LOADS = 4 * W, MOST_SUMS = W, AT_ONCE = LOADS / SUMS;
 
+uint indexOf(uint sum) { return (gl_WorkGroupID.x * SUMS + sum) * GROUP + gl_LocalInvocationIndex; }
+
+Address resultAddress(uint operand, uint batch, uint index) {
+    uint column = index / args.m;
+    return matrixOf(operand, batch) + (uint64_t(column) * args.leading[operand] + (index - column * args.m)) * resultSize(operand);
+}
+
+void main() {
+    careful = true;
+    uint size = args.m * args.n, folds = (args.k + WIDTH - 1) / WIDTH, batch = gl_WorkGroupID.y / folds;
+    uint first = (gl_WorkGroupID.y - batch * folds) * WIDTH, end = min(first + WIDTH, args.k);
     Address partials = strided(args.starts[A], batch);
-    uvec4 c = uvec4(0);
-    if (MAY_READ_C) c = loadResults(matrixOf(C, batch) + (uint64_t(column) * args.leading[C] + row) * resultSize(C), false, isNarrow(C));
-    T sum = NEUTRAL;
-    [[dont_unroll]] for (uint at = first; at < end; at += AT_ONCE) {
-        T terms[AT_ONCE];
-        UNROLL(i, AT_ONCE) terms[i] = resultAt(loadResults(partials + uint64_t((min(at + i, end - 1) * size + index) * T_SIZE), false, false), 0);
-        UNROLL(i, AT_ONCE) sum = plus(sum, at + i < end ? terms[i] : NEUTRAL);
+
+    uvec4 c[MOST_SUMS];
+    T sums[MOST_SUMS];
+    UNROLL(s, MOST_SUMS) {
+        sums[s] = NEUTRAL;
+        c[s] = s < SUMS && MAY_READ_C ? loadResults(resultAddress(C, batch, min(indexOf(s), size - 1)), false, isNarrow(C)) : uvec4(0);
     }
-    Address d = matrixOf(D, gl_WorkGroupID.y) + (uint64_t(column) * args.leading[D] + row) * resultSize(D);
-    T beta = scalar(1, batch);
-    uvec4 result = timesAlpha(oneResult(sum), scalar(0, batch), beta);
-    storeResults(d, isNothing(beta) ? result : plusBeta(result, beta, c), false, isNarrow(D));
+    [[dont_unroll]] for (uint at = first; at < end; at += AT_ONCE) {
+        T terms[LOADS];
+        UNROLL(i, LOADS) {
+            uint term = min(at + i / SUMS, end - 1) * size + min(indexOf(i % SUMS), size - 1);
+            terms[i] = resultAt(loadResults(partials + uint64_t(term * T_SIZE), false, false), 0);
+        }
+        UNROLL(i, LOADS) sums[i % SUMS] = plus(sums[i % SUMS], at + i / SUMS < end ? terms[i] : NEUTRAL);
+    }
+    T alpha = scalar(0, batch), beta = scalar(1, batch);
+    UNROLL(s, MOST_SUMS) if (s < SUMS && indexOf(s) < size) {
+        uvec4 result = timesAlpha(oneResult(sums[s]), alpha, beta);
+        storeResults(resultAddress(D, gl_WorkGroupID.y, indexOf(s)), isNothing(beta) ? result : plusBeta(result, beta, c[s]), false, isNarrow(D));
+    }
 }

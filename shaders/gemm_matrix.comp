@@ -18,13 +18,14 @@
 #endif
 #define SPELLS_LOOPS_OUT
 #define UNIT V
-#define MOST_ROUNDS 4
+#define MOST_ROUNDS 8
+#define SPREADS false
 #include "skeleton/tile.glsl"
 
 // The product that the device does at once.
-layout(constant_id = 8) const uint BLOCK_M = 16;
-layout(constant_id = 9) const uint BLOCK_N = 16;
-layout(constant_id = 10) const uint BLOCK_K = 16;
+layout(constant_id = 10) const uint BLOCK_M = 16;
+layout(constant_id = 11) const uint BLOCK_N = 16;
+layout(constant_id = 12) const uint BLOCK_K = 16;
 #define BlockOfA coopmat<Input, gl_ScopeSubgroup, BLOCK_M, BLOCK_K, gl_MatrixUseA>
 #define BlockOfB coopmat<Input, gl_ScopeSubgroup, BLOCK_K, BLOCK_N, gl_MatrixUseB>
 #define BlockOfSums coopmat<Sum, gl_ScopeSubgroup, BLOCK_M, BLOCK_N, gl_MatrixUseAccumulator>
@@ -33,57 +34,64 @@ const uint BLOCKS_M = PART_M / BLOCK_M, BLOCKS_N = PART_N / BLOCK_N;
 const uint SUBGROUPS = TILE_M / PART_M * (TILE_N / PART_N), LANES = GROUP / SUBGROUPS;
 
 // A subgroup's sums leave through shared memory, a strip of BLOCK_N columns at a time.
-const uint STRIP_PITCH = PART_M / W + 1, STRIP = BLOCK_N * STRIP_PITCH, HELD = PART_M / W * BLOCK_N / LANES;
+const uint STRIP_PITCH = PART_M / W + 1, STRIP = BLOCK_N * STRIP_PITCH, HELD = PART_M / W * BLOCK_N / LANES, ROW_STEP = 1;
+#define IS_WHOLE(operand) FLAG(ALIGNED << operand)
 #include "skeleton/results.glsl"
 
-// A stage holds each panel in lines that lie as its units do. A unit of padding spreads the lines over the banks.
-#define LARGER(a, b) ((a) > (b) ? (a) : (b))
-const uint PANEL_A = TILE_M * STEP / V + LARGER(TILE_M, STEP), PANEL_B = TILE_N * STEP / V + LARGER(TILE_N, STEP);
-shared uvec4 stages[LARGER(2 * (PANEL_A + PANEL_B), SUBGROUPS * STRIP)];
+shared uvec4 stages[STAGES * STAGE > SUBGROUPS * STRIP ? STAGES * STAGE : SUBGROUPS * STRIP];
 
-uint pitchOf(uint operand, bool alongK) { return (alongK ? STEP : widthOf(operand)) / V + 1; }
-
-uint slotOf(uint operand, uint stage, uvec2 place, bool alongK) {
-    if (alongK) place = place.yx;
-    return stage * (PANEL_A + PANEL_B) + operand * PANEL_A + place.y * pitchOf(operand, alongK) + place.x / V;
-}
-
-void stash(uint operand, uint stage, uvec2 place, uvec4 unit, bool alongK, uint depth) {
-    if (depth < STEP) UNROLL(word, 4) {
-        int bytes = (int(depth) - int(place.y)) * (alongK ? SIZE : 4) - (alongK ? 4 * int(word) : 0);
-        unit[word] = bitfieldExtract(unit[word], 0, 8 * clamp(bytes, 0, 4));
-    }
-    stages[slotOf(operand, stage, place, alongK)] = unit;
-}
+void stash(uint operand, uint slot, uvec4 unit) { stages[slot] = unit; }
 
 uvec2 partCorner() { return uvec2(gl_SubgroupID % (TILE_M / PART_M) * PART_M, gl_SubgroupID / (TILE_M / PART_M) * PART_N); }
 
 const uint MOST_BLOCKS = 4;
 BlockOfSums sums[MOST_BLOCKS][MOST_BLOCKS];
 
-#define LOAD_BLOCK(block, operand, place, layoutAlongK, layoutAlongX) { \
-    if (unitsAlongK(operand)) coopMatLoad(block, stages, slotOf(operand, stage, place, true), pitchOf(operand, true), layoutAlongK); \
-    else coopMatLoad(block, stages, slotOf(operand, stage, place, false), pitchOf(operand, false), layoutAlongX); \
+// Loads the block that is x from the corner of this subgroup's part.
+#define LOAD_BLOCK(block, operand, x, layoutAlongK, layoutAlongX) { \
+    uint corner = partCorner()[operand], pitch = pitchOf(operand); \
+    if (unitsOf(operand) == ALONG_K) coopMatLoad(block, stages, stage + corner * pitch + slotOf(operand, uvec2(k / V, x)), pitch, layoutAlongK); \
+    else coopMatLoad(block, stages, stage + corner / V + slotOf(operand, uvec2(x / V, k)), pitch, layoutAlongX); \
 }
 
 const int BY_ROWS = gl_CooperativeMatrixLayoutRowMajor, BY_COLUMNS = gl_CooperativeMatrixLayoutColumnMajor;
 
-void multiply(uint stage, uint k) {
+// What a subgroup needs of both panels for one block of k.
+struct Slice {
     BlockOfA a[MOST_BLOCKS];
-    UP_TO(i, BLOCKS_M, MOST_BLOCKS) LOAD_BLOCK(a[i], A, uvec2(partCorner().x + i * BLOCK_M, k), BY_ROWS, BY_COLUMNS)
-    UP_TO(j, BLOCKS_N, MOST_BLOCKS) {
-        BlockOfB b;
-        LOAD_BLOCK(b, B, uvec2(partCorner().y + j * BLOCK_N, k), BY_COLUMNS, BY_ROWS)
-        UP_TO(i, BLOCKS_M, MOST_BLOCKS) sums[j][i] = coopMatMulAdd(a[i], b, sums[j][i]);
-    }
+    BlockOfB b[MOST_BLOCKS];
+};
+
+Slice current, next;
+
+void readA(uint stage, uint k) { UP_TO(i, BLOCKS_M, MOST_BLOCKS) LOAD_BLOCK(next.a[i], A, i * BLOCK_M, BY_ROWS, BY_COLUMNS) }
+#define READ_B(j) LOAD_BLOCK(next.b[j], B, j * BLOCK_N, BY_COLUMNS, BY_ROWS)
+#define MULTIPLY(slice, j) UP_TO(i, BLOCKS_M, MOST_BLOCKS) sums[j][i] = coopMatMulAdd(slice.a[i], slice.b[j], sums[j][i]);
+
+// Holds one block of B at a time: each takes 8 registers on RDNA 3.
+void multiplyAt(uint stage, uint k) {
+    readA(stage, k);
+    UP_TO(j, BLOCKS_N, MOST_BLOCKS) { READ_B(j) MULTIPLY(next, j) }
 }
 
-void startPanel(uint stage) {}
-void multiplyMost(uint stage) { UP_TO(k, STEP / BLOCK_K, 4) multiply(stage, k * BLOCK_K); }
-void finishPanel() {}
+// With one stage, a slice is read while the one before is multiplied, which hides the second barrier.
+const bool READS_AHEAD = STAGES == 1;
 
-// stash has padded the panels with zeros.
-void multiplyLast(uint stage, uint depth) { ROLLED(k, (depth + BLOCK_K - 1) / BLOCK_K) multiply(stage, k * BLOCK_K); }
+void advance(uint stage, uint k) {
+    current = next;
+    readA(stage, k);
+    UP_TO(j, BLOCKS_N, MOST_BLOCKS) READ_B(j)
+}
+
+void startPanel(uint stage) { if (READS_AHEAD) advance(stage, 0); }
+void finishPanel() { if (READS_AHEAD) UP_TO(j, BLOCKS_N, MOST_BLOCKS) MULTIPLY(current, j) }
+
+void multiplyMost(uint stage) {
+    if (READS_AHEAD) UP_TO(k, STEP / BLOCK_K - 1, 3) { advance(stage, (k + 1) * BLOCK_K); finishPanel(); }
+    if (!READS_AHEAD) UP_TO(k, STEP / BLOCK_K, 4) multiplyAt(stage, k * BLOCK_K);
+}
+
+void multiplyLast(uint stage) { ROLLED(k, STEP / BLOCK_K) multiplyAt(stage, k * BLOCK_K); }
 
 uvec2 placeOf(uint nth) {
     uint run = nth * LANES + gl_SubgroupInvocationID;

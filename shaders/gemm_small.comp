@@ -1,167 +1,193 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// D = alpha·A·B + beta·C for small matrices. A workgroup moves several whole problems through shared
-// memory, and each invocation works out W rows of COLUMNS columns of one.
-#define GROUP 128u
-// shape has a byte each for m, n, k and the problems of a workgroup. Each problem has slot packets of shared memory.
-#define SIZES uint shape, slot, problems
+// D = alpha·A·B + beta·C for small matrices. A workgroup copies several whole problems into shared memory
+// much as they lie, each invocation works out a part of one, and the results leave the same way.
+#define GROUP_IS_CONSTANT
+// shape has a byte each for m, n and k.
+#define SIZES uint shape, perGroup, problems
 #include "skeleton/product.glsl"
 
-// Operands are moved in units of 1 element; or of W, if all are aligned and none is turned.
-layout(constant_id = 1) const uint UNIT = 1;
-// An invocation moves up to ROUNDS units of each operand: from so many lines of each of its problems.
-layout(constant_id = 2) const uint LINE_ROUNDS = 4;
-// A pipeline for one shape has these in place of the arguments, and a bit for each turned input.
-layout(constant_id = 3) const uint M = 0;
-layout(constant_id = 4) const uint N = 0;
-layout(constant_id = 5) const uint K = 0;
-layout(constant_id = 6) const uint PER_GROUP = 0;
-layout(constant_id = 7) const uint SLOT = 0;
-layout(constant_id = 8) const uint TURNS = 0;
+layout(constant_id = 2) const uint PART_M = 4;
+layout(constant_id = 3) const uint PART_N = 4;
+// A pipeline for one shape has the rest in place of the arguments. Its workgroups are all full.
+layout(constant_id = 4) const uint M = 0;
+layout(constant_id = 5) const uint N = 0;
+layout(constant_id = 6) const uint K = 0;
+layout(constant_id = 7) const uint PER_GROUP = 0;
+// A bit for each turned input, and then those that are named below.
+layout(constant_id = 8) const uint LAYOUTS = 0;
+// For A, B and D, the elements of padding in shared memory: after each line in the low byte, and after each problem in the high one.
+layout(constant_id = 9) const uint PADS_A = 0;
+layout(constant_id = 10) const uint PADS_B = 0;
+layout(constant_id = 11) const uint PADS_D = 0;
+layout(constant_id = 12) const uint CAPACITY = 1;
+// Beside a loop over k, NVIDIA does not always unroll those over a part in time to keep it in registers.
+#define MOST_RUNS (W == 4 ? 2 : 4)
+#define MOST_COLUMNS (MOST_RUNS * W)
+#define PART_LOOP(i, count, most) UNROLL(i, most) if (i < (count))
+#include "skeleton/part.glsl"
 
-const bool PACKED = UNIT == W;
-const uint COLUMNS = 4, MOST_ROUNDS = 4 * W, ROUNDS = MOST_ROUNDS / UNIT;
+const bool OWN = M != 0;
+// No operand has gaps between its lines; or between its problems either.
+const bool TIGHT_LINES = (LAYOUTS & 4) != 0, TIGHT_BATCH = (LAYOUTS & 8) != 0;
+// Elements move in units of W, and not singly. A round, in which each invocation moves one unit, keeps to one problem.
+const bool PACKED = (LAYOUTS & 16) != 0, BY_PROBLEM = (LAYOUTS & 32) != 0;
+const uint UNIT = PACKED ? W : 1, MOST_PROBLEMS = OWN ? PER_GROUP : GROUP;
 
-// A slot holds A and then B, column by column, and later D.
-shared Floats slots[M != 0 ? PER_GROUP * SLOT : 1280];
+// An invocation has so many rounds of an operand in flight: for one shape, all.
+const uint MOST_ROUNDS = 16 * W;
+#define ROUNDS_FOR(elements) (((elements) + UNIT * GROUP - 1) / (UNIT * GROUP))
+#define ROUNDS(elements) (BY_PROBLEM ? PER_GROUP * ROUNDS_FOR(elements) : OWN ? ROUNDS_FOR(PER_GROUP * (elements)) : W)
+const uint ROUNDS_A = ROUNDS(M * K), ROUNDS_B = ROUNDS(K * N), ROUNDS_D = ROUNDS(M * N);
 
-uint shape(int byte, uint known) { return M != 0 ? known : bitfieldExtract(args.shape, 8 * byte, 8); }
-uint perGroup() { return shape(3, PER_GROUP); }
-uint slot() { return M != 0 ? SLOT : args.slot; }
-uint firstProblem() { return gl_WorkGroupID.x * perGroup(); }
-uint problemsHere() { return min(perGroup(), args.problems - firstProblem()); }
-bool isTurned(uint operand) { return UNIT == 1 && operand < C && (M != 0 ? ((TURNS >> operand) & 1) != 0 : FLAG(TURNED << operand)); }
-uint runsOf(uint length) { return (length + W - 1) / W; }
+shared T slots[CAPACITY];
+shared Address members[TIGHT_BATCH ? 1 : 4 * MOST_PROBLEMS];
 
-// Walk is an invocation's way through an operand. A team covers a few whole lines of a problem at a time, and
-// the teams cover neighbouring problems. So neighbours move neighbours, and every step is the same for all.
-struct Walk {
-    uint problem, teams;
-    uint line, linesAtOnce, lines;
-    uint inLine;
-    // In shared memory, in elements.
-    uint place, lineStep;
+uvec3 shape() { return OWN ? uvec3(M, N, K) : (uvec3(args.shape) >> uvec3(0, 8, 16)) & 0xff; }
+uint firstProblem() { return gl_WorkGroupID.x * (OWN ? PER_GROUP : args.perGroup); }
+uint problemsHere() { return OWN ? PER_GROUP : min(args.perGroup, args.problems - firstProblem()); }
+
+// How this workgroup's matrices of one operand lie in shared memory, in elements.
+struct View {
+    uint lineLength, elements, linePad, problemPad, start;
+    // From one row, column and problem to the next.
+    uvec3 steps;
+    uint rounds;
 };
 
-Walk walkOf(uint operand, uvec2 size, uint start, uint pitch) {
-    uvec2 steps = uvec2(1, pitch * W);
-    if (isTurned(operand)) {
-        size = size.yx;
-        steps = steps.yx;
+View viewOf(uint operand, uvec2 dims, uint pads, uint start) {
+    bool turned = operand < C && (OWN ? ((LAYOUTS >> operand) & 1) != 0 : FLAG(TURNED << operand));
+    if (turned) dims = dims.yx;
+    uint linePad = OWN ? pads & 0xff : ~dims.x & 1, problemPad = OWN ? pads >> 8 : ~dims.y & 1;
+    uvec3 steps = uvec3(1, dims.x + linePad, (dims.x + linePad) * dims.y + problemPad);
+    uint rounds = BY_PROBLEM ? PER_GROUP * ROUNDS_FOR(dims.x * dims.y) : ROUNDS_FOR(problemsHere() * dims.x * dims.y);
+    return View(dims.x, dims.x * dims.y, linePad, problemPad, start, turned ? steps.yxz : steps, rounds);
+}
+
+// What an invocation moves in a round. One that does not exist repeats the last, so that no load hides behind a bounds test.
+struct Unit {
+    bool exists;
+    // index counts the units of all problems, and first the elements of its own.
+    uint index, problem, first;
+};
+
+Unit unitAt(View view, uint round) {
+    uint problem = BY_PROBLEM ? round / ROUNDS_FOR(view.elements) : 0, before = (round - problem * ROUNDS_FOR(view.elements)) * GROUP;
+    uint units = (BY_PROBLEM ? 1 : problemsHere()) * view.elements / UNIT, index = before + gl_LocalInvocationIndex;
+    bool exists = OWN && before + GROUP <= units || index < units;
+    if (!OWN || before + GROUP > units) index = min(index, units - 1);
+    if (BY_PROBLEM) return Unit(exists, problem * units + index, problem, index * UNIT);
+    problem = index * UNIT / view.elements;
+    return Unit(exists, index, problem, index * UNIT - problem * view.elements);
+}
+
+uint slotOf(View view, Unit unit) {
+    uint lines = unit.index * UNIT / view.lineLength;
+    return UNIT * (view.start / UNIT + unit.index + lines * (view.linePad / UNIT) + unit.problem * (view.problemPad / UNIT));
+}
+
+Address addressOf(uint operand, View view, Unit unit) {
+    uint size = operand < C ? SIZE : resultSize(operand), line = unit.first / view.lineLength;
+    if (TIGHT_BATCH) return args.starts[operand].base + uint64_t(firstProblem()) * (view.elements * size) + uint64_t(unit.index * UNIT * size);
+    Address matrix = members[operand * MOST_PROBLEMS + unit.problem];
+    return matrix + (TIGHT_LINES ? uint64_t(unit.first * size) : (uint64_t(line) * args.leading[operand] + (unit.first - line * view.lineLength)) * size);
+}
+
+uvec4 fetched(uint operand, View view, uint round) {
+    Address at = addressOf(operand, view, unitAt(view, round));
+    return operand == C ? loadResults(at, PACKED, isNarrow(C)) : PACKED ? loadInputs(at) : loadOne(at);
+}
+
+void stash(uint operand, View view, uint round, uvec4 loaded) {
+    Unit unit = unitAt(view, round);
+    uint slot = slotOf(view, unit);
+    if (unit.exists) UNROLL(i, W) if (i < UNIT) slots[slot + i] = conjugated(element(loaded, i), FLAG(CONJUGATE << operand));
+}
+
+void stashInputs(View a, View b, uint round) {
+    uvec4 loaded[2][MOST_ROUNDS];
+    UP_TO(r, ROUNDS_A, MOST_ROUNDS) loaded[A][r] = fetched(A, a, round + r);
+    UP_TO(r, ROUNDS_B, MOST_ROUNDS) loaded[B][r] = fetched(B, b, round + r);
+    UP_TO(r, ROUNDS_A, MOST_ROUNDS) stash(A, a, round + r, loaded[A][r]);
+    UP_TO(r, ROUNDS_B, MOST_ROUNDS) stash(B, b, round + r, loaded[B][r]);
+}
+
+// With beta·c if addsC. A unit spans problems only where they share their beta.
+void storeRound(View d, uint round, bool addsC, uvec4 c) {
+    Unit unit = unitAt(d, round);
+    uint slot = slotOf(d, unit);
+    uvec4 results = uvec4(0);
+    UNROLL(i, W) if (i < UNIT) setResult(results, i, slots[slot + i]);
+    if (addsC) {
+        T beta = scalar(1, firstProblem() + unit.problem);
+        if (!isNothing(beta)) results = plusBeta(results, beta, c);
     }
-    uint perLine = size.x / UNIT, linesAtOnce = (size.y + LINE_ROUNDS - 1) / LINE_ROUNDS, teams = GROUP / (perLine * linesAtOnce);
-    uint invocation = gl_LocalInvocationIndex, lineOfAll = invocation / perLine, team = lineOfAll / linesAtOnce;
-    uint inLine = (invocation - lineOfAll * perLine) * UNIT, line = lineOfAll - team * linesAtOnce;
-    uint place = (team * slot() + start) * W + inLine * steps.x + line * steps.y;
-    return Walk(team < teams ? team : GROUP, teams, line, linesAtOnce, size.y, inLine, place, linesAtOnce * steps.y);
+    if (unit.exists) storeResults(addressOf(D, d, unit), results, PACKED, isNarrow(D));
 }
 
-uint problemOf(Walk walk, uint round) { return walk.problem + round / LINE_ROUNDS * walk.teams; }
-
-// The tests that are the same for all come first, so that a pipeline for one shape drops most of them.
-bool moves(Walk walk, uint round) {
-    uint linesOn = round % LINE_ROUNDS * walk.linesAtOnce;
-    return round / LINE_ROUNDS * walk.teams < perGroup() && linesOn < walk.lines && problemOf(walk, round) < problemsHere() &&
-           (linesOn + walk.linesAtOnce <= walk.lines || walk.line + linesOn < walk.lines);
-}
-
-uint placeOf(Walk walk, uint round) { return walk.place + round % LINE_ROUNDS * walk.lineStep + round / LINE_ROUNDS * walk.teams * slot() * W; }
-
-#define EACH_ROUND(r) UP_TO(r, ROUNDS, MOST_ROUNDS)
-
-// Finds the invocation's first unit in each of its problems.
-void locate(uint operand, uint size, Walk walk, out Address at[MOST_ROUNDS]) {
-    Start start = args.starts[operand];
-    uint64_t offset = (uint64_t(walk.line) * args.leading[operand] + walk.inLine) * size;
-    if (FLAG(TABLE << operand)) {
-        UP_TO(p, ROUNDS / LINE_ROUNDS, MOST_ROUNDS) at[p] = member(start, firstProblem() + min(walk.problem + p * walk.teams, problemsHere() - 1)) + offset;
-    } else {
-        Address first = strided(start, firstProblem() + walk.problem) + offset;
-        UP_TO(p, ROUNDS / LINE_ROUNDS, MOST_ROUNDS) at[p] = advanced(first, p * walk.teams, start.batch);
-    }
-}
-
-#define ADDRESS(at, operand, size, walk, r) (at[r / LINE_ROUNDS] + uint64_t(r % LINE_ROUNDS * walk.linesAtOnce * size) * args.leading[operand])
-
-void loadAll(uint operand, Walk walk, Address at[MOST_ROUNDS], out uvec4 loaded[MOST_ROUNDS]) {
-    EACH_ROUND(r) if (moves(walk, r)) {
-        Address from = ADDRESS(at, operand, SIZE, walk, r);
-        loaded[r] = PACKED ? loadInputs(from) : loadOne(from);
-    }
-}
-
-void stash(uint operand, uint place, uvec4 unit) {
-    Floats numbers = widenedInputs(unit, operand);
-    if (PACKED) slots[place / W] = numbers;
-    else UNROLL(part, PARTS) slots[place / W][place % W * PARTS + part] = numbers[part];
-}
-
-void stashAll(uint operand, Walk walk, uvec4 loaded[MOST_ROUNDS]) { EACH_ROUND(r) if (moves(walk, r)) stash(operand, placeOf(walk, r), loaded[r]); }
-
-uvec4 scaledSums(uint place) {
-    if (PACKED) return bitsOf(slots[place / W]);
-    Floats sums = Floats(0);
-    UNROLL(part, PARTS) sums[part] = slots[place / W][place % W * PARTS + part];
-    return bitsOf(sums);
-}
-
-uvec4 withC(uvec4 scaled, uvec4 c, uint problem) {
-    T beta = scalar(1, firstProblem() + problem);
-    return isNothing(beta) ? scaled : plusBeta(scaled, beta, c);
-}
-
-void storeD(Walk walk) {
-    Address at[MOST_ROUNDS];
-    uvec4 results[MOST_ROUNDS];
+void storeD(View d) {
+    const uint AT_ONCE = 4;
     if (MAY_READ_C) {
-        locate(C, resultSize(C), walk, at);
-        EACH_ROUND(r) if (moves(walk, r)) results[r] = loadResults(ADDRESS(at, C, resultSize(C), walk, r), PACKED, isNarrow(C));
-        EACH_ROUND(r) if (moves(walk, r)) results[r] = withC(scaledSums(placeOf(walk, r)), results[r], problemOf(walk, r));
+        [[dont_unroll]] for (uint round = 0; round < d.rounds; round += AT_ONCE) {
+            uvec4 c[AT_ONCE];
+            UNROLL(r, AT_ONCE) c[r] = fetched(C, d, min(round + r, d.rounds - 1));
+            UNROLL(r, AT_ONCE) if (round + r < d.rounds) storeRound(d, round + r, true, c[r]);
+        }
+    } else if (OWN) {
+        UNROLL(r, ROUNDS_D) storeRound(d, r, false, uvec4(0));
     } else {
-        EACH_ROUND(r) if (moves(walk, r)) results[r] = scaledSums(placeOf(walk, r));
+        ROLLED(r, d.rounds) storeRound(d, r, false, uvec4(0));
     }
-    locate(D, resultSize(D), walk, at);
-    EACH_ROUND(r) if (moves(walk, r)) storeResults(ADDRESS(at, D, resultSize(D), walk, r), results[r], PACKED, isNarrow(D));
 }
 
-Floats sums[COLUMNS];
+// An invocation's rows, and its columns, are spread evenly over its problem.
+uvec2 lanes, lane;
+uint problem;
 
-// Adds count terms, given the place of A's packet for the first and the places of B's.
-void multiply(uint a, uint aStep, uint b, uint bStep, uint count) {
-    Floats right[COLUMNS];
-    UNROLL(j, COLUMNS) right[j] = slots[b + j * bStep];
-    UP_TO(i, count, W) {
-        Floats left = slots[a + i * aStep];
-        UNROLL(j, COLUMNS) sums[j] = withProducts(sums[j], left, right[j], i);
-    }
+// Its i-th row or column. What one past the end reads, within the capacity, reaches only sums that are not stored.
+uint lineOf(uint side, uint i) { return OWN ? lane[side] + i * lanes[side] : min(lane[side] + i * lanes[side], shape()[side] - 1); }
+
+bool hasLine(uint side, uint i) { return OWN && (i + 1) * lanes[side] <= shape()[side] || lane[side] + i * lanes[side] < shape()[side]; }
+uint slotAt(View view, uint row, uint column) { return view.start + row * view.steps.x + column * view.steps.y + problem * view.steps.z; }
+
+void multiplyAt(View a, View b, uint k) {
+    Slice slice;
+    PART_LOOP(i, PART_M, MOST_RUNS * W) SET_NUMBER(slice.a[i / W], i % W, slots[slotAt(a, lineOf(0, i), k)])
+    PART_LOOP(j, PART_N, MOST_COLUMNS) SET_NUMBER(slice.b[j / W], j % W, slots[slotAt(b, k, lineOf(1, j))])
+    multiply(slice);
+}
+
+void stashRun(View d, uint run, uint j, Floats results) {
+    UNROLL(i, W) if (run * W + i < PART_M && hasLine(0, run * W + i) && hasLine(1, j)) slots[slotAt(d, lineOf(0, run * W + i), lineOf(1, j))] = numberAt(results, i);
 }
 
 void main() {
-    uint m = shape(0, M), n = shape(1, N), k = shape(2, K);
-    // An odd pitch spreads B's columns over the banks.
-    uint down = runsOf(m), across = (n + COLUMNS - 1) / COLUMNS, pitchB = runsOf(k) | 1;
-    Walk walks[2] = {walkOf(A, uvec2(m, k), 0, down), walkOf(B, uvec2(k, n), k * down, pitchB)};
-    Address at[2][MOST_ROUNDS];
-    uvec4 loaded[2][MOST_ROUNDS];
-    UNROLL(o, 2) locate(o, SIZE, walks[o], at[o]);
-    UNROLL(o, 2) loadAll(o, walks[o], at[o], loaded[o]);
-    UNROLL(o, 2) stashAll(o, walks[o], loaded[o]);
+    View a = viewOf(A, shape().xz, PADS_A, 0), b = viewOf(B, shape().zy, PADS_B, problemsHere() * a.steps.z), d = viewOf(D, shape().xy, PADS_D, 0);
+    if (!TIGHT_BATCH) {
+        uint nth = min(gl_LocalInvocationIndex, problemsHere() - 1);
+        Address found[4];
+        UNROLL(o, 4) found[o] = matrixOf(o, firstProblem() + nth);
+        if (nth == gl_LocalInvocationIndex) UNROLL(o, 4) members[o * MOST_PROBLEMS + nth] = found[o];
+        barrier();
+    }
+    if (OWN) stashInputs(a, b, 0);
+    else [[dont_unroll]] for (uint round = 0; round < max(a.rounds, b.rounds); round += ROUNDS_A) stashInputs(a, b, round);
     barrier();
 
-    uint invocation = gl_LocalInvocationIndex, columnOfAll = invocation / down, problem = columnOfAll / across;
-    uint column = columnOfAll - problem * across;
-    uint a = problem * slot() + invocation - columnOfAll * down, b = problem * slot() + k * down + column * pitchB;
+    lanes = (shape().xy + uvec2(PART_M, PART_N) - 1) / uvec2(PART_M, PART_N);
+    problem = gl_LocalInvocationIndex / (lanes.x * lanes.y);
+    lane = laneAt(gl_LocalInvocationIndex - problem * lanes.x * lanes.y, lanes.x, lanes.y);
     // From a known zero a compiler would make the first term a bare product, and might then fuse that one in place of the second.
-    UNROLL(j, COLUMNS) sums[j] = Floats(asFloat(Real(OPAQUE_ONE - 1)));
+    EACH_SUM(i, j) sums[i][j] = Floats(asFloat(Real(OPAQUE_ONE - 1)));
     if (problem < problemsHere()) {
         T alpha = scalar(0, firstProblem() + problem), beta = scalar(1, firstProblem() + problem);
-        UNROLL(step, k / W) multiply(a + step * W * down, down, b + step, across * pitchB, W);
-        if (k % W != 0) multiply(a + k / W * W * down, down, b + k / W, across * pitchB, k % W);
-        UNROLL(j, COLUMNS) sums[j] = floatsOf(finished(sums[j]));
-        if (!isUnit(alpha)) UNROLL(j, COLUMNS) sums[j] = floatsOf(timesAlpha(bitsOf(sums[j]), alpha, beta));
+        if (OWN) UNROLL(k, K) multiplyAt(a, b, k);
+        else ROLLED(k, shape().z) multiplyAt(a, b, k);
+        EACH_SUM(i, j) sums[i][j] = floatsOf(finished(sums[i][j]));
+        if (!isUnit(alpha)) EACH_SUM(i, j) sums[i][j] = floatsOf(timesAlpha(bitsOf(sums[i][j]), alpha, beta));
     }
     barrier();
-    if (problem < problemsHere()) UP_TO(j, n, COLUMNS) slots[a + (column + j * across) * down] = sums[j];
+    if (problem < problemsHere()) EACH_SUM(i, j) stashRun(d, i, j, sums[i][j]);
     barrier();
-    storeD(walkOf(D, uvec2(m, n), 0, down));
+    storeD(d);
 }

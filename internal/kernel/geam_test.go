@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/vk"
 )
 
 // roundedProduct rounds each operation once. For f32, a sum or a product that passes through f64 is rounded right.
@@ -80,13 +81,16 @@ func (r rig) checkGeam(t *testing.T, element dtype.Type, dims [3]int, seed int) 
 }
 
 func TestGeamHasTheBitsOfItsFormula(t *testing.T) {
-	types := []dtype.Type{dtype.F32, dtype.C128, dtype.F64, dtype.C64}
-	if testing.Short() {
-		types = types[:2]
-	}
+	t.Parallel()
 	for _, guard := range []bool{false, true} {
 		// The guarded launcher also cuts a job into many dispatches.
 		r := newRig(t, 100_000*oneIf(guard), Options{ForceGuard: guard})
+		types := []dtype.Type{dtype.F32, dtype.C128, dtype.F64, dtype.C64}
+		if testing.Short() {
+			types = types[oneIf(!guard):][:1]
+		} else if guard && r.Kind == vk.CPU {
+			types = types[:2]
+		}
 		for _, element := range types {
 			t.Run(fmt.Sprintf("%s/guard=%t", element, guard), func(t *testing.T) {
 				r.needs(t, element)

@@ -1,10 +1,11 @@
 package kernel
 
 import (
-	"errors"
+	"fmt"
 	"math"
 
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/status"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -40,7 +41,8 @@ const (
 	flagTurnedA  Flags = 1 << 19
 	flagAlignedA Flags = 1 << 21
 	flagWideC    Flags = 1 << 25
-	logChunkAt         = 26
+	// The length of a chunk follows, in units of chunkUnit, less one.
+	chunkAt = 26
 )
 
 // product is a Gemm, or a part of one, as the kernels see it.
@@ -113,7 +115,7 @@ func (g *Gemm) Workspace(*Launcher) int {
 	return 0
 }
 
-var errHugeProduct = errors.New("a product's k may make 4096 passes at most, and its leading dimensions must be below 2^32")
+var errHugeProduct = fmt.Errorf("a product's k may make 4096 passes at most, and its leading dimensions must be below 2^32: %w", status.InvalidSize)
 
 // Append implements Job.
 func (g *Gemm) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]vk.Command, error) {
@@ -125,14 +127,12 @@ func (g *Gemm) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]v
 	}
 	matrixUnits := l.UsesMatrixUnits(g)
 	if small, ok := l.planSmall(&whole); ok && !matrixUnits && g.Tile == (Tile{}) {
-		return small.append(l, commands, &whole)
+		return small.append(l, commands, whole)
 	}
-	variant, tile := l.tileVariant(&whole, g.Tile, matrixUnits, s.longest[2]*max(ceilDiv(min(whole.k, s.pass), s.chunk), 1))
-	pipeline, err := l.pipeline(variant)
+	tiles, err := l.tiling(&whole, &s, g.Tile, matrixUnits)
 	if err != nil {
 		return nil, err
 	}
-	tiles := tiling{tile, pipeline, variant.Kernel.Class, s.chunk}
 	workspace += -workspace % packetBytes
 	for origin, size := range Boxes([3]int{g.M, g.N, g.Batch}, s.longest, math.MaxInt) {
 		slab := whole.part(origin, size)
@@ -185,7 +185,14 @@ func (p *product) sumsAt(address uint64) (_ Operand, size int) {
 // appendPass multiplies, and where k is more than one chunk, folds the partial sums.
 func (p product) appendPass(l *Launcher, commands []vk.Command, t *tiling, partials uint64) (_ []vk.Command, err error) {
 	chunks := max(ceilDiv(p.k, t.chunk), 1)
-	commands = p.keepingSums(chunks, partials).appendTiles(l, commands, t)
+	first, products := len(commands), p.keepingSums(chunks, partials)
+	origins, sizes := t.blocks(p.m, p.n)
+	for i, size := range sizes {
+		if size[0] > 0 && size[1] > 0 {
+			commands = products.part([3]int{origins[i][0], origins[i][1]}, [3]int{size[0], size[1], p.batch}).appendTiles(l, commands, t, i)
+		}
+	}
+	commands = together(commands, first)
 	for ; chunks > 1; chunks = ceilDiv(chunks, foldWidth) {
 		p.k = chunks
 		p.operands[opA], p.sizes[opA] = p.sumsAt(partials)
@@ -216,7 +223,13 @@ func (p product) batches(first, count, perBatch int) product {
 }
 
 func (p product) appendFold(l *Launcher, commands []vk.Command) ([]vk.Command, error) {
-	pipeline, err := l.pipeline(l.blank(foldKernel, p.input.String()))
+	// An invocation that has few terms for a sum makes several.
+	const fewTerms = 8
+	perInvocation := 1
+	if p.k <= fewTerms {
+		perInvocation = perPacket(p.input)
+	}
+	pipeline, err := l.pipeline(l.blank(foldKernel, p.input.String()).with(perInvocation))
 	if err != nil {
 		return nil, err
 	}
@@ -224,28 +237,21 @@ func (p product) appendFold(l *Launcher, commands []vk.Command) ([]vk.Command, e
 	count := max(min(vk.MaxGroups/sums, l.maxCost/cost), 1)
 	for at := 0; at < p.batch; at += count {
 		piece := p.batches(at, count, sums)
-		a := piece.arguments(l, foldWidth, 1)
-		commands = append(commands, dispatch(pipeline, &a, ceilDiv(p.m*p.n, smallGroup), piece.batch*sums, piece.batch*cost))
+		a := piece.arguments(l, chunkUnit)
+		commands = append(commands, dispatch(pipeline, &a, ceilDiv(p.m*p.n, smallGroup*perInvocation), piece.batch*sums, piece.batch*cost))
 	}
 	return together(commands, first), nil
 }
 
-// tiling is how all parts of one product are multiplied.
-type tiling struct {
-	tile     Tile
-	pipeline vk.Pipeline
-	class    Class
-	chunk    int
-}
-
-func (p product) appendTiles(l *Launcher, commands []vk.Command, t *tiling) []vk.Command {
-	tile, chunk := t.tile, t.chunk
+// appendTiles covers p with the nth of t's tiles.
+func (p product) appendTiles(l *Launcher, commands []vk.Command, t *tiling, nth int) []vk.Command {
+	tile, chunk := t.tiles[nth], t.chunk
 	depth := min(p.k, chunk)
 	// Neighbouring tiles find most of their panels in the cache.
 	bytes := depth*p.sizes[opA]*(tile.M/min(ceilDiv(p.n, tile.N), 4)+tile.N/min(ceilDiv(p.m, tile.M), 4))/4 + 2*tile.M*tile.N*p.sizes[opD]
 	tileCost := max(bytes, l.flopCost(productFlops(p.input)*tile.M*tile.N*depth, p.input, t.class))
 	tiles := [3]int{ceilDiv(p.m, tile.M), ceilDiv(p.n, tile.N), max(ceilDiv(p.k, chunk), 1)}
-	mostTiles, first := max(l.maxCost/tileCost, 1), len(commands)
+	mostTiles := max(l.maxCost/tileCost, 1)
 	// A dispatch takes whole problems, or a part of one.
 	count := max(min(mostTiles/(tiles[0]*tiles[1]*tiles[2]), vk.MaxGroups/tiles[2]), 1)
 	for at := 0; at < p.batch; at += count {
@@ -255,12 +261,12 @@ func (p product) appendTiles(l *Launcher, commands []vk.Command, t *tiling) []vk
 			piece := problems.part([3]int{row, column}, [3]int{min(size[0]*tile.M, p.m-row), min(size[1]*tile.N, p.n-column), problems.batch})
 			piece = piece.along(origin[2]*chunk, size[2]*chunk)
 			piece.operands[opD] = piece.operands[opD].at([3]int{2: origin[2]})
-			a := piece.arguments(l, chunk, tile.unit(p.input))
+			a := piece.arguments(l, chunk)
 			x, y := size[0]*size[1], size[2]*piece.batch
-			commands = append(commands, dispatch(t.pipeline, &a, x, y, x*y*tileCost))
+			commands = append(commands, dispatch(t.pipelines[nth], &a, x, y, x*y*tileCost))
 		}
 	}
-	return together(commands, first)
+	return commands
 }
 
 // productFlops is the operations of one multiply-add.
@@ -289,18 +295,14 @@ func (p *product) aligned(operand, unit int) bool {
 	return p.dims(operand)[along]%unit == 0 && p.operands[operand].linesAligned(along, unit*p.sizes[operand])
 }
 
-// arguments are for a kernel that loads its inputs in units of so many elements.
-func (p *product) arguments(l *Launcher, chunk, unit int) productArguments {
+func (p *product) arguments(l *Launcher, chunk int) productArguments {
 	a := productArguments{
 		sizes: [3]uint32{uint32(p.m), uint32(p.n), uint32(p.k)},
-		flags: p.flags | scalarFlags(&p.scalars) | flagWideC.If(p.sizes[opC] > 2) | WideOutput.If(p.sizes[opD] > 2) | Flags(log2(chunk))<<logChunkAt,
+		flags: p.flags | scalarFlags(&p.scalars) | flagWideC.If(p.sizes[opC] > 2) | WideOutput.If(p.sizes[opD] > 2) | Flags(chunk/chunkUnit-1)<<chunkAt,
 	}
 	for i := range p.operands {
-		if i >= opC {
-			unit = perPacket(p.input)
-		}
 		a.starts[i], a.leading[i] = l.start(&p.operands[i]), uint32(p.leading(i))
-		a.flags |= (flagTableA.If(p.operands[i].Table) | flagTurnedA.If(p.turned(i) == 1) | flagAlignedA.If(p.aligned(i, unit))) << i
+		a.flags |= (flagTableA.If(p.operands[i].Table) | flagTurnedA.If(p.turned(i) == 1) | flagAlignedA.If(p.aligned(i, perPacket(p.input)))) << i
 	}
 	for i := range p.scalars {
 		a.scalars[i] = p.scalars[i].words(p.input, 0, 0)

@@ -27,21 +27,29 @@ func (k productKernels) of(portable bool) *Kernel {
 
 var (
 	productTypes  = append([]string{"i8"}, everyType...)
-	tileConstants = []string{"group", "m", "n", "k", "part_m", "part_n", "layouts"}
+	tileConstants = []string{"group", "m", "n", "k", "part_m", "part_n", "stages", "units_a", "units_b"}
 
 	tiledKernels = defineProduct(Kernel{Name: "gemm_tiled", constants: tileConstants, variants: tileVariants, limits: tileLimits})
 	matrixKernel = define(Kernel{
 		Name: "gemm_matrix", Class: MatrixUnit, Types: []string{"f16", "bf16", "i8"},
 		constants: slices.Concat(tileConstants, []string{"block_m", "block_n", "block_k"}), variants: tileVariants, limits: tileLimits,
 	})
-	foldKernel = define(Kernel{Name: "gemm_fold", Types: productTypes})
+	foldKernel = define(Kernel{
+		Name: "gemm_fold", Types: productTypes, constants: []string{"sums"},
+		variants: func(_ *target, v Variant) []Variant {
+			return slices.Compact([]Variant{v.with(1), v.with(perPacket(v.input()))})
+		},
+	})
 )
 
-// The values of the constant "layouts": see shaders/skeleton/tile.glsl.
+// units says how A and B are loaded: see shaders/skeleton/tile.glsl.
+type units [2]int
+
 const (
-	anyLayout = iota
-	firstAlignedLayout
-	farLayout = firstAlignedLayout + 4
+	gathered = iota
+	alongX
+	alongK
+	far
 )
 
 func (t *target) matrixShape(input dtype.Type) vk.MatrixShape {
@@ -67,12 +75,12 @@ func (t *target) hasMatrixUnits(input dtype.Type) bool {
 	return t.fits(tilesOf(input, true).least, input)
 }
 
-func (t *target) specialized(blank Variant, input dtype.Type, tile Tile, layouts int) Variant {
+func (t *target) specialized(blank Variant, input dtype.Type, tile Tile, u units) Variant {
 	block := t.matrixShape(input)
 	if !tile.MatrixUnits {
 		block = vk.MatrixShape{}
 	}
-	return blank.with(t.groupSize(tile), tile.M, tile.N, tile.K, tile.PartM, tile.PartN, layouts, block[0], block[1], block[2])
+	return blank.with(t.groupSize(tile), tile.M, tile.N, tile.K, tile.PartM, tile.PartN, 2-oneIf(tile.OneStage), u[opA], u[opB], block[0], block[1], block[2])
 }
 
 // A panel has at most mostLines, and as many elements in each. Those within panelBytes of its first have offsets of 32 bits.
@@ -91,35 +99,36 @@ func (t *target) isFar(p *product) bool {
 	return false
 }
 
-// tileVariant returns the pipeline for so many problems like p, and its tile. That is the forced one, if there is one and it can serve.
-func (t *target) tileVariant(p *product, forced Tile, matrixUnits bool, problems int) (Variant, Tile) {
-	k, set := tiledKernels.of(p.portable), tilesOf(p.input, matrixUnits)
+// tileKernel is the build that multiplies p's tiles.
+func (t *target) tileKernel(p *product, matrixUnits bool) Variant {
 	if matrixUnits {
-		k = matrixKernel
+		return t.blank(matrixKernel, p.input.String())
 	}
-	blank, tile, layouts := t.blank(k, p.input.String()), forced, anyLayout
-	if blank.Guard || t.isFar(p) {
-		return t.specialized(blank, p.input, set.least, farLayout), set.least
-	}
-	if tile == (Tile{}) {
-		tile = t.chooseTile(p, matrixUnits, problems)
-	}
-	unit, isLarge := tile.unit(p.input), !slices.Contains(set.others, tile) || tile == t.largeTile(set, p.input)
-	if hasLayouts(k, p.input) && p.aligned(opA, unit) && p.aligned(opB, unit) && isLarge {
-		layouts = firstAlignedLayout + p.turned(opA) + 2*p.turned(opB)
-	}
-	return t.specialized(blank, p.input, tile, layouts), tile
+	return t.blank(tiledKernels.of(p.portable), p.input.String())
 }
 
-// hasLayouts reports whether a build's large tile gains enough by a pipeline for each layout of aligned inputs.
-func hasLayouts(k *Kernel, input dtype.Type) bool {
-	return k.Class == MatrixUnit && input.Is16Bit() || k.Class == Fused && (input == dtype.F32 || input == dtype.F64 || input == dtype.C64)
+// matrixUnitsWays are the units that the matrix kernel has pipelines for.
+var matrixUnitsWays = []units{{gathered, gathered}, {alongX, alongX}, {alongX, alongK}, {alongK, alongX}, {alongK, alongK}}
+
+// units are whole packets where the matrix kernel can have them.
+func (p *product) units(matrixUnits bool) units {
+	if unit := packetBytes / p.input.Size(); matrixUnits && p.aligned(opA, unit) && p.aligned(opB, unit) {
+		return units{alongX + p.turned(opA), alongK - p.turned(opB)}
+	}
+	return units{gathered, gathered}
+}
+
+// loads reports whether a tile has a pipeline for these units. A large one on the matrix units has too few registers to gather its own.
+func (t *target) loads(tile Tile, u units) bool {
+	if u == (units{gathered, gathered}) {
+		return !tile.MatrixUnits || tile.PartM*tile.PartN <= 32*32
+	}
+	return tile.MatrixUnits
 }
 
 // Tiles lists those that the launcher chooses between for a job of g's types and sizes, the large one first.
 func (l *Launcher) Tiles(g *Gemm) []Tile {
-	set := tilesOf(g.Input, l.UsesMatrixUnits(g))
-	return append([]Tile{l.largeTile(set, g.Input)}, l.fitting(set.others, g.Input)...)
+	return l.tiles(tilesOf(g.Input, l.UsesMatrixUnits(g)), g.Input)
 }
 
 func tileVariants(t *target, blank Variant) (all []Variant) {
@@ -128,32 +137,28 @@ func tileVariants(t *target, blank Variant) (all []Variant) {
 		return nil
 	}
 	set := tilesOf(input, matrixUnits)
-	add := func(layouts int, tiles ...Tile) {
-		for _, tile := range t.fitting(tiles, input) {
-			if v := t.specialized(blank, input, tile, layouts); !slices.Contains(all, v) {
+	if all = append(all, t.specialized(blank, input, set.least, units{far, far})); blank.Guard {
+		return all
+	}
+	tiles := t.tiles(set, input)
+	if t.survey && (matrixUnits || blank.Kernel.Class == Fused && input == input.Compute()) {
+		tiles = append(tiles, t.fitting(t.largeTiles(set), input)...)
+	}
+	for _, tile := range tiles {
+		for _, u := range matrixUnitsWays {
+			if v := t.specialized(blank, input, tile, u); t.loads(tile, u) && !slices.Contains(all, v) {
 				all = append(all, v)
 			}
 		}
 	}
-	if add(farLayout, set.least); blank.Guard {
-		return all
-	}
-	add(anyLayout, set.others...)
-	for layouts := range 1 + 4*oneIf(hasLayouts(blank.Kernel, input)) {
-		add(layouts, t.largeTile(set, input))
-	}
-	if t.survey && (matrixUnits || blank.Kernel.Class == Fused && input == input.Compute()) {
-		add(oneIf(hasLayouts(blank.Kernel, input)), set.large...)
-	}
 	return all
 }
 
-// tileLimits asks little of waves: shared memory is the limit, and a workgroup loads one step while it multiplies another.
+// tileLimits asks little of a small tile: shared memory is its limit, and it loads one step while it multiplies another.
 func tileLimits(v Variant) Limits {
-	const layoutsAt = 6
-	limits := Limits{Waves: 1}
-	if layouts := v.values[layoutsAt]; v.Kernel.Class == Fused && layouts != anyLayout && layouts != farLayout {
-		limits.MultiplyAddShare = 0.8
+	const mAt, nAt, large = 1, 2, 32 << 10
+	if area := int(v.values[mAt]) * int(v.values[nAt]); v.Kernel.Class == Fused && area*v.input().Compute().Size() >= large {
+		return Limits{Waves: 2, MultiplyAddShare: 0.8}
 	}
-	return limits
+	return Limits{Waves: 1}
 }

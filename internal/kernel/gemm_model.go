@@ -81,7 +81,8 @@ func (p Product) round(x float64) float64 {
 	return float64(float32(x))
 }
 
-func (p Product) mul(a, b float64) float64 { return p.round(float64(a * b)) } //nolint:unconvert // it keeps Go from fusing the product with a sum
+// The conversion keeps Go from fusing the product with a sum.
+func (p Product) mul(a, b float64) float64 { return p.round(float64(a * b)) }
 
 func (p Product) plus(a, b complex128) complex128 {
 	return complex(p.round(real(a)+real(b)), p.round(imag(a)+imag(b)))

@@ -15,12 +15,17 @@ const (
 	// longestChain bounds the terms of a chain, so that a long sum keeps growing.
 	longestChain = 4096
 	foldWidth    = 64
-	// Chunks run side by side where D has too few elements to fill a large device. A shorter one would not pay for its fold.
+	// chunkUnit divides the length of a chunk.
+	chunkUnit = 64
+	// Chunks run side by side where D has too few elements to fill a large device evenly. A short one would not pay
+	// for its fold, and the larger D is, the less there is to gain: each sumsPerTerm of its elements ask for one more term.
 	shortestChunk = 256
-	enoughSums    = 1 << 20
+	sumsPerTerm   = 4096
+	// So many rows or columns fill it, however few there are of the other.
+	enoughLines = 1 << 17
 	// The partial sums of one pass are at most so many, and take at most so many bytes.
 	mostChunks       = 1 << 14
-	mostPartialBytes = 16 << 20
+	mostPartialBytes = 32 << 20
 )
 
 func orderOf(input dtype.Type, m, n, k int) productOrder {
@@ -31,10 +36,11 @@ func orderOf(input dtype.Type, m, n, k int) productOrder {
 		longest = 1 << 24 / (128 * 128) // so that f32 sums it exactly
 	}
 	size := max(m*n, 1)
-	wanted := enoughSums / size
-	if wanted < 2 || k <= 2*shortestChunk {
+	room := min(mostPartialBytes/input.Compute().Size()/size, mostChunks)
+	chunks := min(room, (k-1)/(shortestChunk+size/sumsPerTerm), enoughLines/max(m, n, 1))
+	if chunks < 2 {
 		return productOrder{longest, longest}
 	}
-	chunk := min(max(powerOfTwo(ceilDiv(k, wanted)), shortestChunk), longest)
-	return productOrder{chunk, chunk * min(mostPartialBytes/(size*input.Compute().Size()), mostChunks)}
+	chunk := min(ceilDiv(k, chunks*chunkUnit)*chunkUnit, longest)
+	return productOrder{chunk, chunk * room}
 }

@@ -1,20 +1,20 @@
 package kernel
 
 import (
-	"slices"
+	"sync"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/vk"
 )
 
-// The numbers of shaders/gemm_small.comp.
+// The pipeline for any shape gives an invocation smallPart rows and columns, and its problems smallBytes of shared memory.
 const (
-	smallColumns = 4
-	// smallCapacity is the packets of shared memory, and smallPackets those that an invocation moves of each operand.
-	smallCapacity, smallPackets = 1280, 4
-	smallLongest                = 128
+	smallPart    = 4
+	smallBytes   = 20 << 10
+	smallLongest = 128
 )
 
-// A pipeline for one shape is about twice as fast, and takes as long to compile as many large batches take to run.
+// A pipeline for one shape is some times as fast, and takes as long to compile as many large batches take to run.
 // So only a large batch gets one, and only so many shapes do.
 const (
 	ownPipelineBytes = 32 << 20
@@ -22,18 +22,18 @@ const (
 )
 
 var smallKernels = defineProduct(Kernel{
-	Name: "gemm_small", constants: []string{"unit", "line_rounds", "m", "n", "k", "per_group", "slot", "turns"},
+	Name: "gemm_small", constants: []string{"group", "part_m", "part_n", "m", "n", "k", "per_group", "layouts", "pads_a", "pads_b", "pads_d", "capacity"},
 	variants: func(t *target, v Variant) []Variant {
 		if v.Guard {
 			return nil
 		}
-		w := perPacket(v.input())
-		all := slices.Compact([]Variant{v.with(w, smallPackets), v.with(1, smallPackets), v.with(1, smallPackets*w)})
+		all := []Variant{anyShapeVariant(v)}
 		if t.survey && v.Kernel.Class == Fused {
-			for _, n := range []int{3, 4, 17, 20} {
-				dense, size := Operand{Steps: [3]int{v.input().Size(), n * v.input().Size()}}, v.input().Size()
+			for i, n := range []int{3, 8, 17, 24} {
+				size := v.input().Size()
+				dense := Operand{Table: i == 1 || i == 2, Steps: [3]int{size, n * size, n * n * size}}
 				p := product{input: v.input(), m: n, n: n, k: n, operands: [4]Operand{dense, dense, dense, dense}, sizes: [4]int{size, size, size, size}}
-				all = append(all, p.smallPlan(v, true).variant)
+				all = append(all, p.smallShape().plan(v).variant)
 			}
 		}
 		return all
@@ -42,10 +42,16 @@ var smallKernels = defineProduct(Kernel{
 	limits: func(Variant) Limits { return Limits{Waves: 1} },
 })
 
-// smallPlan gives each workgroup perGroup whole problems, each with slot packets of shared memory.
+// smallPlan gives each workgroup perGroup whole problems. That is 0 if not even one fits.
 type smallPlan struct {
-	variant        Variant
-	perGroup, slot int
+	variant  Variant
+	perGroup int
+	// own says that the pipeline is for one shape. It takes only full workgroups.
+	own bool
+}
+
+func anyShapeVariant(blank Variant) Variant {
+	return blank.with(smallGroup, smallPart, smallPart, 0, 0, 0, 0, 0, 0, 0, 0, smallBytes/blank.input().Compute().Size())
 }
 
 // planSmall reports whether p's problems fit the small kernel.
@@ -54,56 +60,73 @@ func (l *Launcher) planSmall(p *product) (plan smallPlan, fits bool) {
 	if p.k == 0 || max(p.m, p.n, p.k) > smallLongest || blank.Guard {
 		return plan, false
 	}
-	if p.batch*p.bytes() >= l.ownPipelineBytes {
-		if plan = p.smallPlan(blank, true); plan.perGroup > 0 && l.admits(plan.variant) {
-			return plan, true
+	if plan = p.anyShapePlan(blank); p.batch*p.bytes() >= l.ownPipelineBytes {
+		// What does not fill a workgroup is left to the pipeline for any shape.
+		if own := l.ownPlan(blank, p.smallShape()); own.perGroup == 1 || own.perGroup > 0 && plan.perGroup > 0 {
+			return own, true
 		}
 	}
-	plan = p.smallPlan(blank, false)
 	return plan, plan.perGroup > 0
 }
 
-// smallPlan is for the pipeline of p's own shape, or for one that serves any. Its perGroup is 0 if not even one problem fits.
-func (p *product) smallPlan(blank Variant, own bool) (plan smallPlan) {
-	w := perPacket(p.input)
-	down, across, unit := ceilDiv(p.m, w), ceilDiv(p.n, smallColumns), w
-	for i := range p.operands {
-		if p.turned(i) == 1 || !p.aligned(i, w) {
-			unit = 1
-		}
+func (p *product) anyShapePlan(blank Variant) smallPlan {
+	// The shader pads each line, and each matrix, to an odd length.
+	elements := func(operand int) int {
+		dims, along := p.dims(operand), p.turned(operand)
+		return (dims[along]|1)*dims[1-along] | 1
 	}
-	// An odd size spreads neighbouring problems over the banks.
-	plan.slot = max(p.k*down+across*smallColumns*(ceilDiv(p.k, w)|1), across*smallColumns*down) | 1
-	rounds := smallPackets * w / unit
-	choices := []int{smallPackets, rounds}
-	if own {
-		choices = []int{1, 2, 4, 8, 16}
-	}
-	// Fewer rounds over lines make longer runs in memory. More are worth it where a workgroup then takes clearly more problems.
-	for _, lineRounds := range choices {
-		problems := min(smallGroup/(down*across), smallCapacity/plan.slot)
-		for i := range p.operands {
-			dims, along := p.dims(i), p.turned(i)
-			problems = min(problems, rounds/lineRounds*(smallGroup/(dims[along]/unit*ceilDiv(dims[1-along], lineRounds))))
-		}
-		if 7*problems > 8*plan.perGroup {
-			plan.variant, plan.perGroup = blank.with(unit, lineRounds), problems
-			if own {
-				plan.variant = blank.with(unit, lineRounds, p.m, p.n, p.k, problems, plan.slot, p.turned(opA)|p.turned(opB)<<1)
-			}
-		}
-	}
-	return plan
+	bytes := max(elements(opA)+elements(opB), elements(opD)) * p.input.Compute().Size()
+	return smallPlan{variant: anyShapeVariant(blank), perGroup: min(smallGroup/(ceilDiv(p.m, smallPart)*ceilDiv(p.n, smallPart)), smallBytes/bytes)}
 }
 
-// admits reports whether v is, or can still become, one of the pipelines for one shape.
-func (l *Launcher) admits(v Variant) bool {
+// ownPlan is blank once the launcher has met too many shapes.
+func (l *Launcher) ownPlan(blank Variant, shape smallShape) smallPlan {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.ownPipelines) < mostOwnPipelines {
-		l.ownPipelines[v] = true
+	plan := l.ownPlans[shape]
+	if plan == nil && len(l.ownPlans) < mostOwnPipelines {
+		plan = sync.OnceValue(func() smallPlan { return shape.plan(blank) })
+		l.ownPlans[shape] = plan
 	}
-	return l.ownPipelines[v]
+	l.mu.Unlock()
+	if plan == nil {
+		return smallPlan{}
+	}
+	return plan()
+}
+
+// smallShape is all that a pipeline for one shape depends on.
+type smallShape struct {
+	input    dtype.Type
+	portable bool
+	m, n, k  int
+	// turned is of A and of B.
+	turned [2]int
+	// No operand has gaps between its lines, or between its problems either.
+	tightLines, tightBatch bool
+	// packed says that every operand can be moved a packet of sums' worth at a time.
+	packed bool
+}
+
+func (p *product) smallShape() smallShape {
+	// A packet that spans two problems cannot have a beta for each.
+	s := smallShape{p.input, p.portable, p.m, p.n, p.k, [2]int{p.turned(opA), p.turned(opB)}, true, p.scalars[1].Step == 0, true}
+	for i, o := range p.operands {
+		dims := p.dims(i)
+		s.tightLines = s.tightLines && (p.leading(i) == dims[p.turned(i)] || dims[1-p.turned(i)] == 1)
+		s.tightBatch = s.tightBatch && s.tightLines && !o.Table && o.Steps[2] == dims[0]*dims[1]*p.sizes[i]
+	}
+	unit := perPacket(p.input)
+	for i, o := range p.operands {
+		dims := p.dims(i)
+		if !s.tightLines {
+			s.packed = s.packed && p.aligned(i, unit)
+			continue
+		}
+		// The whole matrix, or the whole batch, is one line.
+		o.Steps = [3]int{2: o.Steps[2] * oneIf(!s.tightBatch)}
+		s.packed = s.packed && (s.tightBatch || dims[0]*dims[1]%unit == 0) && o.linesAligned(0, unit*p.sizes[i])
+	}
+	return s
 }
 
 // bytes estimates the traffic of one problem.
@@ -115,17 +138,25 @@ func (p *product) bytes() (total int) {
 	return total
 }
 
-func (s smallPlan) append(l *Launcher, commands []vk.Command, p *product) ([]vk.Command, error) {
+func (s smallPlan) append(l *Launcher, commands []vk.Command, p product) ([]vk.Command, error) {
 	pipeline, err := l.pipeline(s.variant)
 	if err != nil {
 		return nil, err
 	}
+	first := len(commands)
+	if rest := p.batch % s.perGroup; s.own && rest > 0 {
+		last := p.batches(p.batch-rest, rest, 1)
+		if commands, err = last.anyShapePlan(l.blank(s.variant.Kernel, s.variant.Type)).append(l, commands, last); err != nil {
+			return nil, err
+		}
+		p.batch -= rest
+	}
 	cost := max(p.bytes(), l.flopCost(productFlops(p.input)*p.m*p.n*p.k, p.input, s.variant.Kernel.Class))
-	first, count := len(commands), min(max(l.maxCost/(cost*s.perGroup), 1), vk.MaxGroups)*s.perGroup
+	count := min(max(l.maxCost/(cost*s.perGroup), 1), vk.MaxGroups) * s.perGroup
 	for at := 0; at < p.batch; at += count {
 		piece := p.batches(at, count, 1)
-		a := piece.arguments(l, 1, 1)
-		a.sizes = [3]uint32{uint32(p.m | p.n<<8 | p.k<<16 | s.perGroup<<24), uint32(s.slot), uint32(piece.batch)}
+		a := piece.arguments(l, chunkUnit)
+		a.sizes = [3]uint32{uint32(p.m | p.n<<8 | p.k<<16), uint32(s.perGroup), uint32(piece.batch)}
 		commands = append(commands, dispatch(pipeline, &a, ceilDiv(piece.batch, s.perGroup), 1, piece.batch*cost))
 	}
 	return together(commands, first), nil

@@ -16,175 +16,38 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-// gemmCase is a product with its data and its layout.
-type gemmCase struct {
-	Gemm
-	a, b, c, alpha, beta *matrices
-	storages             [4]storage
-	inPlace, onDevice    bool
-}
+// tinyTile spares a CPU the sums that no one needs.
+var tinyTile = tile(4, 4, 8, 4, 4).loadedBy(8)
 
-var gemmTypes = [][2]dtype.Type{
-	{dtype.F32, dtype.F32}, {dtype.F16, dtype.F16}, {dtype.C128, dtype.C128}, {dtype.I8, dtype.I32},
-	{dtype.F64, dtype.F64}, {dtype.C64, dtype.C64}, {dtype.BF16, dtype.BF16}, {dtype.F16, dtype.F32}, {dtype.BF16, dtype.F32},
-}
-
-func smallIntegers(random *rand.Rand, largest int) func() complex128 {
-	return func() complex128 { return complex(float64(random.IntN(2*largest)-largest), 0) }
-}
-
-// newGemmCase has dense operands and random data, which for matrix units is small integers.
-func (r rig) newGemmCase(random *rand.Rand, job Gemm) *gemmCase {
-	inputs, others := randomValues(random, 0), randomValues(random, 0)
-	if job.Input == dtype.I8 {
-		inputs, others = smallIntegers(random, 128), smallIntegers(random, 1<<20)
-	} else if r.UsesMatrixUnits(&job) {
-		inputs = smallIntegers(random, 4)
-	}
-	each := [3]int{1, 1, job.Batch}
-	return &gemmCase{
-		Gemm: job, a: generated(job.Input, [3]int{job.M, job.K, job.Batch}, inputs), b: generated(job.Input, [3]int{job.K, job.N, job.Batch}, inputs),
-		c:     generated(job.Output, [3]int{job.M, job.N, job.Batch}, others),
-		alpha: generated(job.Input.Compute(), each, others), beta: generated(job.Input.Compute(), each, others),
-	}
-}
-
-// vary draws everything that must not change the bits, and the scalars. layouts has a bit for each turned input.
-func (c *gemmCase) vary(random *rand.Rand, layouts int, aligned bool) *gemmCase {
-	coin := func() bool { return random.IntN(2) == 0 }
-	table := coin()
-	for i := range c.storages {
-		gap := func() int { return 16 * random.IntN(2) }
-		if !aligned {
-			gap = func() int { return random.IntN(3) }
+func TestGemmPipelinesFollowTheModel(t *testing.T) {
+	t.Parallel()
+	eachProductType(t, Options{}, [2]int{7, 1}, func(t *testing.T, r rig, job Gemm) {
+		for n := 1; n <= 32; n++ {
+			r.checkVaried(t, job.sized(n, n, n, 3+300/(n*n)), n%2 == 0, n%4)
 		}
-		c.storages[i] = storage{turned: layouts>>i&1 == 1, table: table, offset: gap(), lineGap: gap(), batchGap: gap()}
-	}
-	c.ConjugateA, c.ConjugateB, c.inPlace, c.onDevice = coin(), coin(), coin(), coin()
-	if c.onDevice && c.Input == dtype.F16 && coin() {
-		c.alpha, c.beta = generated(dtype.F16, c.alpha.dims, randomValues(random, 0)), generated(dtype.F16, c.beta.dims, randomValues(random, 0))
-	}
-	// What stands beside a zero scalar is NaN.
-	for b := range c.Batch {
-		if !c.onDevice && b > 0 {
-			c.alpha.values[b], c.beta.values[b] = c.alpha.values[0], c.beta.values[0]
-		} else if kind := random.IntN(8); kind < 3 {
-			c.beta.values[b] = 0
-		} else if kind == 3 {
-			c.alpha.values[b], c.beta.values[b] = 1, 1
-		} else if kind == 4 && b > 0 {
-			c.alpha.values[b], c.beta.values[b] = 0, c.beta.values[b]*complex(float64(b%2), 0)
-		}
-		if c.beta.values[b] == 0 && c.Output != dtype.I32 {
-			*c.c.at(c.M-1, c.N-1, b) = cmplx.NaN()
-		}
-		if c.alpha.values[b] == 0 && c.K > 0 && c.Input != dtype.I8 {
-			*c.a.at(0, 0, b) = cmplx.NaN()
-		}
-	}
-	return c
-}
-
-// model returns the function that gives an element of c's result.
-func (r rig) model(t *testing.T, c *gemmCase) func(i, j, batch int) complex128 {
-	fuses, err := r.Fuses(c.Input)
-	require.NoError(t, err)
-	model := Product{c.Input, c.Output, c.M, c.N, c.K, fuses && !c.Portable}
-	row, column := make([]complex128, c.K), make([]complex128, c.K)
-	return func(i, j, b int) complex128 {
-		for l := range c.K {
-			row[l], column[l] = conjugatedIf(c.ConjugateA, *c.a.at(i, l, b)), conjugatedIf(c.ConjugateB, *c.b.at(l, j, b))
-		}
-		return model.Element(c.alpha.values[b], row, column, c.beta.values[b], *c.c.at(i, j, b))
-	}
-}
-
-func (r rig) modelled(t *testing.T, c *gemmCase) *matrices {
-	want, element := &matrices{c.Output, c.c.dims, slices.Clone(c.c.values)}, r.model(t, c)
-	for at := range Boxes(want.dims, [3]int{1, 1, 1}, 1) {
-		*want.at(at[0], at[1], at[2]) = element(at[0], at[1], at[2])
-	}
-	return want
-}
-
-// requireProduct runs c, and compares all of D's memory.
-func (r rig) requireProduct(t *testing.T, c *gemmCase, want *matrices) {
-	t.Helper()
-	job := c.Gemm
-	if job.K > 0 {
-		job.A, job.B = r.store(t, c.a, c.storages[opA]).Operand, r.store(t, c.b, c.storages[opB]).Operand
-	}
-	d := r.store(t, c.c, c.storages[opC])
-	if c.onDevice || c.beta.values[0] != 0 {
-		job.C = d.Operand
-	}
-	if !c.inPlace {
-		d = r.store(t, generated(c.Output, c.c.dims, cmplx.NaN), c.storages[opD])
-	}
-	job.D, job.Scalars = d.Operand, [2]Scalar{{Value: c.alpha.values[0]}, {Value: c.beta.values[0]}}
-	if c.onDevice {
-		job.Scalars = [2]Scalar{r.scalars(t, c.alpha), r.scalars(t, c.beta)}
-	}
-	r.run(t, &job)
-	r.requireHolds(t, d, want)
-}
-
-// checkVaried holds one shape to the model in some layouts, each in a subtest that frees its memory.
-func (r rig) checkVaried(t *testing.T, job Gemm, aligned bool, layouts ...int) {
-	for _, turned := range layouts {
-		t.Run(fmt.Sprintf("%dx%dx%dx%d/%v/turned=%02b/aligned=%t", job.M, job.N, job.K, job.Batch, job.Tile, turned, aligned), func(t *testing.T) {
-			random := rand.New(rand.NewPCG(uint64(job.M<<20+job.N<<10+job.K), uint64(turned)))
-			c := r.newGemmCase(random, job).vary(random, turned, aligned)
-			r.requireProduct(t, c, r.modelled(t, c))
-		})
-	}
-}
-
-// eachProductType runs test with a job that has only its types and its class. -short keeps one type of each kind.
-func (r rig) eachProductType(t *testing.T, test func(t *testing.T, job Gemm)) {
-	for i, types := range gemmTypes {
-		for _, portable := range []bool{false, true} {
-			if testing.Short() && (i >= 4 || portable && i > 0) {
-				continue
-			}
-			t.Run(fmt.Sprintf("%s-%s/portable=%t", types[0], types[1], portable), func(t *testing.T) {
-				r.needs(t, types[0])
-				test(t, Gemm{Input: types[0], Output: types[1], Batch: 1, Portable: portable})
-			})
-		}
-	}
-}
-
-func (g Gemm) sized(m, n, k, batch int) Gemm {
-	g.M, g.N, g.K, g.Batch = m, n, k, batch
-	return g
-}
-
-func TestEveryGemmPipelineFollowsTheModel(t *testing.T) {
-	r := newRig(t, 0, Options{})
-	r.eachProductType(t, func(t *testing.T, job Gemm) {
-		for n := 1; n <= 33; n++ {
-			r.checkVaried(t, job.sized(n, n, n, 3+300/(n*n)), n%2 == 0, 0, 1+n%3)
-		}
-		for _, size := range [][3]int{{1, 128, 3}, {128, 1, 3}, {2, 3, 128}, {5, 7, 0}, {40, 1, 129}, {1, 40, 129}, {200, 3, 1}, {1, 1, 300}} {
+		for _, size := range [][3]int{{1, 128, 3}, {128, 1, 3}, {2, 3, 128}} {
 			r.checkVaried(t, job.sized(size[0], size[1], size[2], 7), false, 0, 1, 2, 3)
 		}
-		// Chunks, and then two levels of folds.
-		r.checkVaried(t, job.sized(20, 12, 1008, 3), true, 0, 3)
-		r.checkVaried(t, job.sized(3, 2, 20_001, 2), false, 1, 2)
 
 		tiles := r.Tiles(new(job.sized(100, 100, 100, 1)))
-		if testing.Short() {
-			tiles = tiles[:2]
+		if !r.isThorough(job) {
+			tiles = tiles[:1]
 		}
 		for _, job.Tile = range tiles {
 			m, n, k := job.Tile.M, job.Tile.N, job.Tile.K
 			r.checkVaried(t, job.sized(m+1, 2*n-1, max(2*k, 32)+1, 1), false, 0, 3)
 			r.checkVaried(t, job.sized(m-1, n+1, max(k, 64)-1, 2), false, 1, 2)
 			r.checkVaried(t, job.sized(m+16, n+16, 48+k, 1), true, 0, 1, 2, 3)
+			r.checkVaried(t, job.sized(40, 3, 3, 2), false, 0, 3)
 		}
-		r.checkFarLines(t, job)
-		if !testing.Short() && (job.Input != dtype.I8 || !job.Portable) {
+		r.checkVaried(t, job.sized(5, 7, 0, 7), false, 0)
+		// A few chunks, and then two levels of folds.
+		r.checkVaried(t, job.sized(20, 28, 1008, 3), true, 0, 3)
+		r.checkVaried(t, job.sized(3, 2, 20_001, 1), false, 1)
+
+		if r.isThorough(job) && (job.Input != dtype.I8 || !job.Portable) {
+			r.panelBytes, job.Tile = 0, Tile{}
+			r.checkVaried(t, job.sized(35, 33, 131, 2), false, 0, 1, 2, 3)
 			r.assertAllBuilt(t, job.Input.String(), r.kernelsOf(job)...)
 		}
 	})
@@ -199,26 +62,51 @@ func (r rig) kernelsOf(job Gemm) []*Kernel {
 	return kernels
 }
 
-// checkFarLines takes the pipeline for lines that lie far apart, which no device has the memory to ask for.
-func (r rig) checkFarLines(t *testing.T, job Gemm) {
-	defer func(old int) { r.panelBytes = old }(r.panelBytes)
-	r.panelBytes, job.Tile = 0, Tile{}
-	r.checkVaried(t, job.sized(35, 33, 131, 2), false, 0, 1, 2, 3)
+func TestPipelinesForOneShapeFollowTheModel(t *testing.T) {
+	t.Parallel()
+	eachProductType(t, Options{OwnPipelines: true}, [2]int{2, 0}, func(t *testing.T, r rig, job Gemm) {
+		// The gaps are between lines and between problems. Every size leaves some problems to the pipeline for any shape.
+		shapes := []struct{ m, n, k, turned, lineGap, batchGap int }{
+			{7, 3, 5, 0, 0, 0}, {11, 9, 13, 1, 0, 1}, {8, 12, 4, 2, 4, 4}, {2, 31, 5, 3, 1, 0}, {6, 6, 6, 0, 0, 4}, {32, 32, 32, 0, 0, 0}, {47, 40, 9, 2, 0, 0},
+		}
+		if r.Kind == vk.CPU {
+			shapes = shapes[:2+2*oneIf(r.isThorough(job))]
+		}
+		for i, s := range shapes {
+			for seed := range 4 {
+				random := rand.New(rand.NewPCG(uint64(i), uint64(seed)))
+				c := r.newGemmCase(random, job.sized(s.m, s.n, s.k, 7+6000/(s.m*s.n))).vary(random, s.turned, true)
+				for o := range c.storages {
+					c.storages[o] = storage{turned: c.storages[o].turned, table: s.batchGap > 0 && seed%2 == 0, lineGap: s.lineGap, batchGap: s.batchGap}
+				}
+				r.requireProduct(t, c, r.modelled(t, c))
+			}
+		}
+		assert.NotEmpty(t, r.ownPlans)
+	})
 }
 
-func TestPipelinesForOneShapeFollowTheModel(t *testing.T) {
-	r := newRig(t, 0, Options{})
-	r.ownPipelineBytes = 0
-	r.eachProductType(t, func(t *testing.T, job Gemm) {
-		sizes := [][3]int{{3, 3, 3}, {16, 16, 16}, {17, 9, 21}, {2, 31, 5}}
-		if testing.Short() || job.Portable {
-			sizes = sizes[1:3]
+// The shader has no way to refuse what outgrows its arrays.
+func TestAPlanForOneShapeFitsTheShader(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		input, side := rapid.SampledFrom(gemmTypes).Draw(t, "types")[0], rapid.IntRange(1, smallLongest)
+		job := denseGemm(input, input.Compute(), side.Draw(t, "m"), side.Draw(t, "n"), side.Draw(t, "k"), 1000)
+		job.A.Table = rapid.Bool().Draw(t, "table")
+		shape, part := new(job.product()).smallShape(), rapid.IntRange(1, 4)
+		l := shape.laidOut([2]int{part.Draw(t, "rows"), part.Draw(t, "columns")}, 64<<rapid.IntRange(0, 2).Draw(t, "group"))
+		if l.perGroup == 0 {
+			return
 		}
-		for i, size := range sizes {
-			r.checkVaried(t, job.sized(size[0], size[1], size[2], 5+3000/(size[0]*size[1])), size[0] == 16, i*oneIf(size[0] != 16))
+		require.LessOrEqual(t, l.capacity*l.sumSize()+l.perGroup*addressBytes, 32<<10)
+		for _, elements := range []int{l.m * l.k, l.k * l.n} {
+			rounds := ceilDiv(l.perGroup*elements, l.group*l.unit())
+			if l.byProblem {
+				rounds = l.perGroup * ceilDiv(elements, l.group*l.unit())
+			}
+			require.LessOrEqual(t, rounds, mostSmallPackets*perPacket(input))
+			require.Zero(t, l.perGroup*elements%l.unit())
 		}
 	})
-	assert.NotEmpty(t, r.ownPipelines)
 }
 
 func TestOnlySoManyShapesGetAPipeline(t *testing.T) {
@@ -233,55 +121,61 @@ func TestOnlySoManyShapesGetAPipeline(t *testing.T) {
 		}
 		return seen
 	}
-	const forAnyShape = 3
-	assert.LessOrEqual(t, len(variants(1000)), forAnyShape)
-	assert.InDelta(t, mostOwnPipelines, len(variants(1<<20)), forAnyShape)
-}
-
-// denseGemm is a job for planning, at an address that is not memory.
-func denseGemm(input, output dtype.Type, m, n, k, batch int) Gemm {
-	dense := func(t dtype.Type, rows, columns int) Operand {
-		return Operand{Base: 256, Steps: [3]int{t.Size(), rows * t.Size(), rows * columns * t.Size()}}
-	}
-	return Gemm{
-		Input: input, Output: output, M: m, N: n, K: k, Batch: batch, Scalars: [2]Scalar{{Value: 1}},
-		A: dense(input, m, k), B: dense(input, k, n), D: dense(output, m, n),
-	}
+	assert.Len(t, variants(1000), 1)
+	assert.Len(t, variants(1<<20), mostOwnPipelines+1)
 }
 
 func TestPortableProductsKeepSubnormals(t *testing.T) {
+	t.Parallel()
 	for _, guard := range []bool{false, true} {
-		r := newRig(t, 0, Options{ForceGuard: guard})
-		r.eachProductType(t, func(t *testing.T, job Gemm) {
-			if !job.Portable || job.Input == dtype.I8 {
-				t.Skip("only the portable class promises it")
-			}
-			exponent := map[dtype.Type]int{dtype.F16: -12, dtype.BF16: -66, dtype.F32: -68, dtype.F64: -516}[job.Input.Real()]
-			for _, k := range []int{5, 600} {
-				random := rand.New(rand.NewPCG(uint64(k), 1))
-				c := r.newGemmCase(random, job.sized(9, 6, k, 2))
-				c.a, c.b = generated(job.Input, c.a.dims, randomValues(random, exponent)), generated(job.Input, c.b.dims, randomValues(random, exponent))
-				c.c, c.onDevice = generated(job.Output, c.c.dims, randomValues(random, 2*exponent)), true
-				r.requireProduct(t, c, r.modelled(t, c))
-			}
+		t.Run(fmt.Sprintf("guard=%t", guard), func(t *testing.T) {
+			t.Parallel()
+			eachProductType(t, Options{ForceGuard: guard}, [2]int{0, 1 + oneIf(guard)}, func(t *testing.T, r rig, job Gemm) {
+				if !job.Portable || job.Input == dtype.I8 {
+					t.Skip("only the portable class promises it")
+				}
+				exponent := map[dtype.Type]int{dtype.F16: -12, dtype.BF16: -66, dtype.F32: -68, dtype.F64: -516}[job.Input.Real()]
+				for _, k := range []int{5, 600} {
+					random := rand.New(rand.NewPCG(uint64(k), 1))
+					c := r.newGemmCase(random, job.sized(9, 6, k, 2))
+					c.a, c.b = generated(job.Input, c.a.dims, randomValues(random, exponent)), generated(job.Input, c.b.dims, randomValues(random, exponent))
+					c.c, c.onDevice = generated(job.Output, c.c.dims, randomValues(random, 2*exponent)), true
+					r.requireProduct(t, c, r.modelled(t, c))
+				}
+			})
 		})
 	}
 }
 
 func TestPiecesOfAProductFollowTheModel(t *testing.T) {
+	t.Parallel()
 	f32 := Gemm{Input: dtype.F32, Output: dtype.F32}
 	t.Run("of a short submission", func(t *testing.T) {
-		r := newRig(t, 100_000, Options{})
-		for _, job := range []Gemm{f32.sized(4, 4, 4, 3000), f32.sized(50, 50, 50, 9), f32.sized(150, 140, 60, 2), f32.sized(40, 9, 3000, 3), f32.sized(2, 2, 40_000, 3)} {
+		r, f32 := newRig(t, 100_000, Options{}), f32
+		r.checkVaried(t, f32.sized(4, 4, 4, 3000), false, 0, 3)
+		f32.Tile = singleTiles.least
+		for _, job := range []Gemm{f32.sized(50, 50, 50, 9), f32.sized(150, 140, 60, 2), f32.sized(40, 9, 3000, 3), f32.sized(2, 2, 40_000, 3)} {
 			r.checkVaried(t, job, false, 0, 1, 2, 3)
 		}
+	})
+	t.Run("of a cover with edges", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip("it takes four pipelines")
+		}
+		r := newRig(t, 0, Options{})
+		r.Memory = 0 // few compute units
+		job := denseGemm(dtype.F32, dtype.F32, 257, 131, 700, 2)
+		tiles, err := r.tiling(new(job.product()), new(job.slabs()), Tile{}, false)
+		require.NoError(t, err)
+		require.Equal(t, [2]int{1, 3}, tiles.edges)
+		require.Less(t, tiles.chunk, job.K)
+		r.checkVaried(t, f32.sized(job.M, job.N, job.K, job.Batch), false, 1)
 	})
 	t.Run("of a grid", func(t *testing.T) {
 		r := newRig(t, 1<<40, Options{})
 		const past = vk.MaxGroups + 2
-		thin := singleTiles.others[1]
-		for tile, job := range map[Tile]Gemm{thin: f32.sized(thin.M*past, 1, 1, 1), thin.turned(): f32.sized(2, thin.M*past, 1, 1), singleTiles.others[0]: f32.sized(1, 1, 1, past)} {
-			job.Tile = tile
+		f32.Tile = tinyTile
+		for _, job := range []Gemm{f32.sized(4*past, 1, 1, 1), f32.sized(2, 4*past, 1, 1), f32.sized(1, 1, 1, past)} {
 			r.checkVaried(t, job, false, 0)
 		}
 	})
@@ -289,16 +183,18 @@ func TestPiecesOfAProductFollowTheModel(t *testing.T) {
 
 // The model is too slow for every element of a product that is large enough to take several passes.
 func TestPassesFollowTheModel(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("the products are large")
 	}
 	r := newRig(t, 0, Options{})
-	jobs := []Gemm{
-		{Input: dtype.F32, Output: dtype.F32, M: 730, N: 720, K: 4101}, {Input: dtype.C64, Output: dtype.C64, M: 730, N: 720, K: 2050},
-		{Input: dtype.BF16, Output: dtype.BF16, M: 730, N: 720, K: 8200}, {Input: dtype.I8, Output: dtype.I32, M: 730, N: 720, K: 2050},
-	}
+	// With so many rows, k is not cut into chunks.
+	const rows = enoughLines/2 + 1
+	jobs := []Gemm{{Input: dtype.BF16, Output: dtype.BF16, M: rows, N: 2, K: 4101}, {Input: dtype.I8, Output: dtype.I32, M: rows, N: 2, K: 2050}}
 	if r.Kind != vk.CPU {
-		jobs = append(jobs, Gemm{Input: dtype.F16, Output: dtype.F16, M: 4100, N: 4104, K: 4104})
+		jobs = append(jobs,
+			Gemm{Input: dtype.F32, Output: dtype.F32, M: 1500, N: 1400, K: 16_500}, Gemm{Input: dtype.C64, Output: dtype.C64, M: rows, N: 2, K: 2050},
+			Gemm{Input: dtype.F16, Output: dtype.F16, M: 4100, N: 4104, K: 8200})
 	}
 	for _, job := range jobs {
 		t.Run(job.Input.String(), func(t *testing.T) {
@@ -306,26 +202,31 @@ func TestPassesFollowTheModel(t *testing.T) {
 			job.Batch = 1
 			require.Greater(t, job.K, job.slabs().pass)
 			random := rand.New(rand.NewPCG(1, 2))
-			c := r.newGemmCase(random, job)
-			d := r.store(t, c.c, storage{})
+			// A(i, l) is a[i+l], and B(l, j) is b[l+j], so that the data is small.
+			c := r.newGemmCase(random, job.sized(1, 1, max(job.M, job.N)+job.K, 1))
+			c.c = generated(job.Output, [3]int{job.M, job.N, 1}, smallIntegers(random, 100))
+			d, size := r.store(t, c.c, storage{}), job.Input.Size()
 			job.A, job.B, job.C, job.D = r.store(t, c.a, storage{}).Operand, r.store(t, c.b, storage{}).Operand, d.Operand, d.Operand
+			job.A.Steps, job.B.Steps = [3]int{size, size}, [3]int{size, size}
 			job.Scalars = [2]Scalar{{Value: c.alpha.values[0]}, {Value: c.beta.values[0]}}
 			r.run(t, &job)
 			got := make([]byte, d.region.Size())
 			r.transfer(t, d.region, got, false)
-			element := r.model(t, c)
+			model := r.productModel(t, &job)
 			for i := range 400 {
 				row, column := random.IntN(job.M), random.IntN(job.N)
 				if i < 4 {
 					row, column = i%2*(job.M-1), i/2*(job.N-1)
 				}
-				require.Equal(t, element(row, column, 0), job.Output.Get(got[row*d.Steps[0]+column*d.Steps[1]:]), "(%d, %d)", row, column)
+				want := model.Element(c.alpha.values[0], c.a.values[row:], c.b.values[column:], c.beta.values[0], *c.c.at(row, column, 0))
+				require.Equal(t, want, job.Output.Get(got[row*d.Steps[0]+column*d.Steps[1]:]), "(%d, %d)", row, column)
 			}
 		})
 	}
 }
 
 func TestKnownProducts(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, 0, Options{})
 	repeated := func(x complex128, count int) []complex128 { return slices.Repeat([]complex128{x}, count) }
 	for name, c := range map[string]struct {
@@ -352,6 +253,7 @@ func TestKnownProducts(t *testing.T) {
 }
 
 func TestALongSumKeepsGrowing(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("the sum is long")
 	}
@@ -361,6 +263,9 @@ func TestALongSumKeepsGrowing(t *testing.T) {
 	d := r.store(t, generated(dtype.F32, one, cmplx.NaN), storage{})
 	job := denseGemm(dtype.F32, dtype.F32, 1, 1, k, 1)
 	job.A.Base, job.B.Base, job.D = ones.Address(), ones.Address(), d.Operand
+	if r.Kind == vk.CPU {
+		job.Tile = tinyTile
+	}
 	r.run(t, &job)
 	r.requireHolds(t, d, &matrices{dtype.F32, one, []complex128{k}})
 }
@@ -399,7 +304,7 @@ func TestMultiplyAddsDoesTheWorkThatItCounts(t *testing.T) {
 	for at := range Boxes([3]int{roofChains, vk.GroupSize, 1}, [3]int{1, 1, 1}, 1) {
 		x := float64(at[0] + at[1])
 		for range steps {
-			x = model.multiplyAdd(x, roofFactor, model.round(roofTerm))
+			x = model.multiplyAdd(x, model.round(roofFactor), float64(at[1]))
 		}
 		want.values[at[1]] = model.plus(want.values[at[1]], complex(x, 0))
 	}

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/vkblas/vkblas/internal/dtype"
@@ -18,6 +17,8 @@ type Tile struct {
 	// Group is the size of a workgroup that has more invocations to load than to multiply.
 	Group       int  `json:",omitempty"`
 	MatrixUnits bool `json:",omitempty"`
+	// OneStage halves the shared memory, for a second barrier in each step.
+	OneStage bool `json:",omitempty"`
 }
 
 func (t Tile) String() string {
@@ -31,6 +32,11 @@ func (t Tile) loadedBy(group int) Tile {
 	return t
 }
 
+func (t Tile) inOneStage() Tile {
+	t.OneStage = true
+	return t
+}
+
 func (t Tile) turned() Tile {
 	t.M, t.N, t.PartM, t.PartN = t.N, t.M, t.PartN, t.PartM
 	return t
@@ -40,11 +46,13 @@ func (t Tile) turned() Tile {
 type tileSet struct {
 	// name is the set's key in a Tuning.
 	name string
-	// large lists the candidates for large products. The default is the first that fits, unless a family has its own.
-	large    []Tile
-	byFamily map[vk.Family]Tile
+	// large lists the candidates for large products. The default is the first that fits.
+	large []Tile
+	// A Radeon's candidates are the lean ones, and unless it is cramped, those onRDNA.
+	lean, onRDNA []Tile
 	// others are for products that are too small or too thin to fill a device with large tiles.
-	others []Tile
+	// So are the roomy ones, which take more than 128 registers.
+	roomy, others []Tile
 	// least is the one for the guard, and for lines that lie far apart.
 	least Tile
 }
@@ -57,56 +65,71 @@ func withTurned(tiles ...Tile) []Tile {
 }
 
 var (
-	// singleTiles serve all that is summed in f32. GCN has registers for two waves only where each takes 128.
+	// singleTiles serve all that is summed in f32.
 	singleTiles = tileSet{
-		name: "f32",
-		large: []Tile{
-			tile(128, 64, 8, 8, 8), tile(128, 64, 16, 8, 8), tile(128, 128, 8, 8, 8), tile(128, 128, 8, 16, 8), tile(64, 64, 8, 8, 8),
-			tile(128, 64, 16, 8, 4),
-		},
-		byFamily: map[vk.Family]Tile{
-			vk.Polaris: tile(128, 128, 8, 8, 8), vk.Vega: tile(128, 128, 8, 8, 8), vk.RDNA: tile(128, 128, 8, 8, 8), vk.RDNA3: tile(128, 128, 8, 16, 8),
-		},
-		others: append(withTurned(tile(16, 64, 32, 4, 4), tile(4, 64, 32, 4, 4).loadedBy(64)), tile(64, 64, 16, 8, 4), tile(32, 32, 32, 4, 4)),
-		least:  tile(32, 32, 8, 4, 4),
+		name:   "f32",
+		large:  []Tile{tile(128, 128, 8, 8, 8), tile(128, 128, 8, 8, 16), tile(128, 64, 8, 8, 8), tile(128, 64, 16, 8, 4)},
+		lean:   []Tile{tile(128, 128, 8, 8, 8), tile(128, 64, 8, 8, 4)},
+		onRDNA: []Tile{tile(128, 128, 8, 8, 16), tile(128, 64, 8, 8, 8)},
+		roomy:  []Tile{tile(128, 64, 8, 8, 8), tile(64, 64, 8, 8, 8)},
+		others: append([]Tile{tile(64, 64, 16, 8, 4), tile(64, 32, 16, 4, 4), tile(32, 32, 16, 4, 4)},
+			withTurned(tile(128, 16, 32, 4, 4).inOneStage(), tile(128, 4, 32, 4, 4).loadedBy(128).inOneStage())...),
+		least: tile(32, 32, 8, 4, 4),
 	}
 	doubleTiles = tileSet{
 		name:   "f64",
-		large:  []Tile{tile(128, 64, 8, 8, 8), tile(64, 64, 8, 8, 4), tile(64, 64, 8, 4, 4)},
-		others: append(withTurned(tile(4, 64, 16, 2, 2)), tile(32, 32, 16, 4, 4)),
+		large:  []Tile{tile(128, 64, 16, 8, 8).inOneStage(), tile(64, 64, 8, 4, 8), tile(64, 64, 8, 4, 4)},
+		lean:   []Tile{tile(64, 64, 8, 4, 4)},
+		onRDNA: []Tile{tile(64, 64, 8, 4, 8)},
+		roomy:  []Tile{tile(64, 64, 8, 4, 8)},
+		others: append(withTurned(tile(64, 4, 16, 2, 2)), tile(32, 32, 8, 4, 4)),
 		least:  tile(16, 16, 8, 2, 2),
 	}
 	complexTiles = tileSet{
-		name:     "c64",
-		large:    []Tile{tile(64, 64, 8, 4, 8), tile(64, 64, 8, 8, 4), tile(64, 64, 8, 4, 4), tile(128, 64, 8, 8, 4)},
-		byFamily: everyFamily(tile(64, 64, 8, 4, 4)),
-		others:   append(withTurned(tile(4, 64, 16, 2, 2)), tile(32, 32, 16, 4, 2), tile(16, 16, 16, 2, 2)),
-		least:    doubleTiles.least,
+		name:   "c64",
+		large:  []Tile{tile(64, 64, 8, 4, 8), tile(64, 64, 8, 4, 4), tile(128, 64, 8, 8, 8)},
+		lean:   []Tile{tile(64, 64, 8, 4, 4)},
+		onRDNA: []Tile{tile(64, 64, 8, 4, 8)},
+		others: append(withTurned(tile(64, 4, 16, 2, 2)), tile(64, 32, 16, 4, 2), tile(32, 16, 16, 2, 2)),
+		least:  doubleTiles.least,
 	}
 	doubleComplexTiles = tileSet{
-		name:     "c128",
-		large:    []Tile{tile(32, 64, 8, 4, 4), tile(32, 32, 8, 2, 4), tile(32, 32, 8, 2, 2)},
-		byFamily: everyFamily(tile(32, 32, 8, 2, 2)),
-		others:   append(withTurned(tile(4, 32, 8, 1, 2)), tile(16, 16, 16, 2, 2)),
-		least:    tile(8, 8, 8, 1, 1),
+		name:   "c128",
+		large:  []Tile{tile(64, 64, 8, 4, 8).inOneStage(), tile(32, 64, 8, 4, 4), tile(32, 32, 8, 2, 2)},
+		lean:   []Tile{tile(32, 64, 8, 2, 4)},
+		onRDNA: []Tile{tile(32, 64, 8, 4, 4)},
+		others: append(withTurned(tile(32, 4, 8, 2, 1)), tile(32, 32, 8, 2, 4), tile(16, 16, 8, 2, 2)),
+		least:  tile(8, 8, 8, 1, 1),
 	}
 	halfMatrixTiles = matrixTiles("f16 on matrix units", 32)
 	byteMatrixTiles = matrixTiles("i8 on matrix units", 64)
 )
 
-func everyFamily(t Tile) map[vk.Family]Tile {
-	return map[vk.Family]Tile{vk.Polaris: t, vk.Vega: t, vk.RDNA: t, vk.RDNA3: t}
+// isCramped reports whether the device has room for two waves only if each takes 128 registers at most.
+// That holds for GCN, and for RDNA 3 under a Mesa that is too old for its matrix units.
+func (t *target) isCramped() bool {
+	return t.Family == vk.Polaris || t.Family == vk.Vega || t.Family == vk.RDNA3 && t.MatrixUnits == (vk.MatrixUnits{})
+}
+
+func (t *target) largeTiles(set *tileSet) []Tile {
+	switch {
+	case t.Family == "":
+		return set.large
+	case t.isCramped():
+		return set.lean
+	default:
+		return slices.Concat(set.lean, set.onRDNA)
+	}
 }
 
 func matrixTiles(name string, k int) tileSet {
 	on := func(m, n, partM, partN int) Tile {
 		return Tile{M: m, N: n, K: k, PartM: partM, PartN: partN, MatrixUnits: true}
 	}
-	least := on(32, 32, 16, 16)
-	return tileSet{
-		name: name, large: []Tile{on(128, 128, 64, 64), on(128, 64, 64, 32), on(64, 64, 32, 32), least},
-		others: []Tile{on(64, 64, 32, 32), least}, least: least,
-	}
+	deep, least := on(128, 128, 64, 64).inOneStage(), on(32, 32, 16, 16)
+	deep.K *= 2
+	tiles := []Tile{deep, on(128, 128, 64, 64), on(128, 64, 64, 32), on(64, 64, 32, 32), least}
+	return tileSet{name: name, large: tiles, lean: tiles[1:], others: tiles[3:], least: least}
 }
 
 func tilesOf(input dtype.Type, matrixUnits bool) *tileSet {
@@ -148,16 +171,16 @@ func (t *target) fits(tile Tile, input dtype.Type) bool {
 		return true
 	}
 	// These are the bounds of shaders/gemm_matrix.comp and its skeleton.
-	const mostBlocks, mostRounds, mostHeld = 4, 4, 8
+	const mostBlocks, mostRounds, mostHeld = 4, 8, 8
 	block, unit, group := t.matrixShape(input), tile.unit(input), t.groupSize(tile)
 	for d, part := range [...]int{tile.PartM, tile.PartN, tile.K} {
 		if block[d] == 0 || block[d]%unit != 0 || part%block[d] != 0 || part/block[d] > mostBlocks {
 			return false
 		}
 	}
-	longest, strip := max(tile.M, tile.N, tile.K), tile.PartM/perPacket(input)*block[1]
-	shared := 2 * packetBytes * ((tile.M+tile.N)*tile.K/unit + max(tile.M, tile.K) + max(tile.N, tile.K))
-	return longest <= group && group <= vk.GroupSize && longest*tile.K/unit <= mostRounds*group &&
+	strip := tile.PartM / perPacket(input) * block[1]
+	shared := (2 - oneIf(tile.OneStage)) * packetBytes * ((tile.M+tile.N)*tile.K/unit + max(tile.M, tile.K) + max(tile.N, tile.K))
+	return group <= vk.GroupSize && max(tile.M, tile.N)*tile.K/unit <= mostRounds*group &&
 		strip%t.SubgroupSize == 0 && strip <= mostHeld*t.SubgroupSize && shared <= t.SharedMemory
 }
 
@@ -171,37 +194,17 @@ func (t *target) largeTile(set *tileSet, input dtype.Type) Tile {
 			return tile
 		}
 	}
-	if tile, ok := set.byFamily[t.Family]; ok {
-		return tile
-	}
-	return set.large[slices.IndexFunc(set.large, func(tile Tile) bool { return t.fits(tile, input) })]
+	tiles := t.largeTiles(set)
+	return tiles[slices.IndexFunc(tiles, func(tile Tile) bool { return t.fits(tile, input) })]
 }
 
-// chooseTile picks the tile that should finish so many problems, or chunks of them, first.
-func (t *target) chooseTile(p *product, matrixUnits bool, problems int) Tile {
-	set := tilesOf(p.input, matrixUnits)
-	best, least := t.largeTile(set, p.input), math.Inf(1)
-	for i := -1; i < len(set.others); i++ {
-		tile := best
-		if i >= 0 {
-			tile = set.others[i]
-		}
-		if time := t.timeOf(tile, p, problems); time < least && t.fits(tile, p.input) {
-			best, least = tile, time
+// tiles lists the large tile in use, and then the smaller ones.
+func (t *target) tiles(set *tileSet, input dtype.Type) []Tile {
+	all := append(make([]Tile, 0, 1+len(set.roomy)+len(set.others)), t.largeTile(set, input))
+	for _, tile := range slices.Concat(set.roomy[:len(set.roomy)*oneIf(!t.isCramped())], set.others) {
+		if tile.M*tile.N < all[0].M*all[0].N && t.fits(tile, input) {
+			all = append(all, tile)
 		}
 	}
-	return best
-}
-
-// timeOf is a rough estimate, in no unit.
-func (t *target) timeOf(tile Tile, p *product, problems int) float64 {
-	// Vulkan does not tell how many compute units a device has, but most cards have four or five for each GiB.
-	units := min(max(9*t.Memory>>31, 8), 128)
-	rounds := float64(ceilDiv(ceilDiv(p.m, tile.M)*ceilDiv(p.n, tile.N)*problems, units)) + 0.5
-	// Loading an input takes as long as some multiply-adds do, and a workgroup's start and end as long as some terms.
-	area, load := tile.M*tile.N, 64*tile.unit(p.input)/productFlops(p.input)/4
-	if tile.MatrixUnits {
-		load *= 4
-	}
-	return rounds * float64(area+load*(tile.M+tile.N)) * float64(min(p.k, longestChain)+16+area/512)
+	return all
 }

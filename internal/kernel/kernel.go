@@ -88,7 +88,7 @@ type Variant struct {
 	Type   string
 	// Guard is for devices that flush subnormals.
 	Guard  bool
-	values [10]uint16
+	values [12]uint16
 }
 
 // with sets the kernel's own constants, in the order of their names.

@@ -31,6 +31,8 @@ type Job interface {
 type Options struct {
 	// ForceGuard runs the subnormal guard even where the device keeps subnormals.
 	ForceGuard bool
+	// FarLines and OwnPipelines give every product the pipeline for lines that lie far apart, and for one small shape.
+	FarLines, OwnPipelines bool
 	// ReplaceModule may return other SPIR-V for a build of a kernel. Several goroutines may call it at once.
 	ReplaceModule func(kernel, typeName string, module []byte) []byte
 }
@@ -48,8 +50,8 @@ type Launcher struct {
 	// mu guards the maps, and is not held while a pipeline compiles.
 	mu        sync.RWMutex
 	pipelines map[Variant]func() (vk.Pipeline, error)
-	// ownPipelines are those for one shape of small product, which a job gets from ownPipelineBytes on.
-	ownPipelines     map[Variant]bool
+	// ownPlans are those for one shape of small product, which a job gets from ownPipelineBytes on.
+	ownPlans         map[smallShape]func() smallPlan
 	ownPipelineBytes int
 }
 
@@ -57,8 +59,10 @@ type Launcher struct {
 func New(device *vk.Device, options Options) (*Launcher, error) {
 	l := &Launcher{
 		target: target{Info: device.Info(), panelBytes: panelBytes}, device: device, options: options, maxCost: device.MaxSubmission(),
-		pipelines: map[Variant]func() (vk.Pipeline, error){}, ownPipelines: map[Variant]bool{}, ownPipelineBytes: ownPipelineBytes,
+		pipelines: map[Variant]func() (vk.Pipeline, error){}, ownPlans: map[smallShape]func() smallPlan{}, ownPipelineBytes: ownPipelineBytes,
 	}
+	l.panelBytes *= oneIf(!options.FarLines)
+	l.ownPipelineBytes *= oneIf(!options.OwnPipelines)
 	l.loadTuning()
 	var err error
 	if l.zeros, err = device.Alloc(context.Background(), vk.Alignment); err != nil {

@@ -230,6 +230,7 @@ var packetCounts = []int{1, 4, 5, 8, 9, 63, 64, 65, 127, 128, 129, 255, 256, 257
 func vectorsOf(packets int) int { return min(max(4096/packets, 5), 72) }
 
 func TestEveryPlanFollowsTheModel(t *testing.T) {
+	t.Parallel()
 	h := open(t, device.Private{})
 	for _, r := range reductions() {
 		if testing.Short() && r.element() != dtype.F32 {
@@ -248,6 +249,7 @@ func TestEveryPlanFollowsTheModel(t *testing.T) {
 }
 
 func TestSplitPlansFollowTheModel(t *testing.T) {
+	t.Parallel()
 	h := open(t, device.Private{MaxSubmission: 1 << 20})
 	for _, r := range reductions() {
 		if r.element() != dtype.C128 {
@@ -262,6 +264,7 @@ func TestSplitPlansFollowTheModel(t *testing.T) {
 
 // Interleaved vectors leave a workgroup few leaves of each, and so have many partial results.
 func TestLongFoldsFollowTheModel(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("the vectors are long")
 	}

@@ -46,10 +46,14 @@ func (l *Launcher) Fuses(t dtype.Type) (bool, error) {
 
 // MayFlush reports whether the fast class may take subnormals for zero in t's arithmetic.
 func (l *Launcher) MayFlush(t dtype.Type) bool {
+	precision := dtype.F32
 	if t.Real() == dtype.F64 {
-		return l.flushes64
+		precision = dtype.F64
 	}
-	return l.flushes32 || l.Family == vk.Polaris
+	// Ordinary arithmetic does not tell: NVIDIA flushes f32 in a multiply-add alone.
+	pair := [16]byte{8: 3}
+	err := l.runProbe(fusedProbe, precision, &pair)
+	return err != nil || pair[0] != 3 || l.Guards(precision) || precision == dtype.F32 && l.Family == vk.Polaris
 }
 
 // runProbe lets a kernel work on two numbers, 8 bytes apart.

@@ -17,10 +17,10 @@ type MultiplyAdds struct {
 	AtLeast int
 }
 
-// The numbers of shaders/multiply_adds.comp. Each x tends to term/(1 - factor).
+// The numbers of shaders/multiply_adds.comp.
 const (
 	roofChains, roofPerRound, roofRounds = 16, 32, 16
-	roofFactor, roofTerm                 = 0.9990234375, 0.3
+	roofFactor                           = 0.999
 	roofGroupFlops                       = 2 * vk.GroupSize * roofChains * roofPerRound * roofRounds
 )
 
@@ -39,11 +39,11 @@ func (m *MultiplyAdds) Append(l *Launcher, commands []vk.Command, workspace uint
 		return nil, err
 	}
 	arguments := struct {
-		totals       uint64
-		factor, term float32
-		rounds       uint32
-		_            [vk.PushBytes - 20]byte
-	}{totals: workspace + -workspace%packetBytes, factor: roofFactor, term: roofTerm, rounds: roofRounds}
+		totals uint64
+		factor float32
+		rounds uint32
+		_      [vk.PushBytes - 16]byte
+	}{totals: workspace + -workspace%packetBytes, factor: roofFactor, rounds: roofRounds}
 	first, cost := len(commands), l.flopCost(roofGroupFlops, m.Type, Fused)
 	for _, size := range Boxes([3]int{m.Flops() / roofGroupFlops, 1, 1}, gridLimits(1), l.maxCost/cost) {
 		commands = append(commands, dispatch(pipeline, &arguments, size[0], 1, size[0]*cost))

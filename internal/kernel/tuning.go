@@ -34,7 +34,7 @@ func (l *Launcher) Trials() (trials []Trial) {
 			continue
 		}
 		set := tilesOf(input, matrixUnits)
-		trials = append(trials, Trial{set.name, input, input.Compute(), l.fitting(set.large, input), l.largeTile(set, input)})
+		trials = append(trials, Trial{set.name, input, input.Compute(), l.fitting(l.largeTiles(set), input), l.largeTile(set, input)})
 	}
 	return trials
 }

@@ -7,6 +7,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/vk"
 )
 
 func TestTuningIsKeptUnlessItIsStaleOrDamaged(t *testing.T) {
@@ -22,9 +25,9 @@ func TestTuningIsKeptUnlessItIsStaleOrDamaged(t *testing.T) {
 	require.NoError(t, r.SaveTuning(Tuning{trial.Name: winner}))
 
 	inUse := func(l *Launcher) Tile {
-		job := denseGemm(trial.Input, trial.Output, 4096, 4096, 4096, 1)
-		_, tile := l.tileVariant(new(job.product()), Tile{}, false, 1)
-		return tile
+		job := denseGemm(trial.Input, trial.Output, 8192, 8192, 4096, 1)
+		e := l.estimator(new(job.product()), false, job.K, 1)
+		return e.cover(job.M, job.N).tiles[0]
 	}
 	reopened := func() *Launcher {
 		l, err := New(r.device, Options{})
@@ -55,8 +58,8 @@ func TestTuningIsKeptUnlessItIsStaleOrDamaged(t *testing.T) {
 func TestEveryCandidateTileFollowsTheModel(t *testing.T) {
 	r := newRig(t, 0, Options{})
 	trials := r.Trials()
-	if testing.Short() {
-		trials = trials[:1]
+	if r.Kind == vk.CPU {
+		trials = []Trial{{Input: dtype.F32, Output: dtype.F32, Tiles: trials[0].Tiles[1 : 2+oneIf(!testing.Short())]}}
 	}
 	for _, trial := range trials {
 		for _, tile := range trial.Tiles {

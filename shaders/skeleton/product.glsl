@@ -1,4 +1,4 @@
-// What the kernels of D = alpha·A·B + beta·C share: the arguments, the multiply-add, and the way from a sum to D.
+// What the kernels of D = alpha·A·B + beta·C share: the arguments, and the way from a sum to D.
 // internal/kernel/gemm_order.go explains the order of a sum.
 #define NEVER_WATCH
 #include "lib/arithmetic.glsl"
@@ -8,7 +8,6 @@
 const uint TABLE = 1 << 15, TURNED = 1 << 19, ALIGNED = 1 << 21;
 // C holds f32, as WIDE_OUTPUT says of D.
 const uint WIDE_C = 1 << 25;
-const int LOG_CHUNK_AT = 26;
 
 const uint A = 0, B = 1, C = 2, D = 3;
 
@@ -25,7 +24,8 @@ layout(push_constant) uniform Arguments {
     uint flags;
 } args;
 
-#define LOG_CHUNK bitfieldExtract(args.flags, LOG_CHUNK_AT, 4)
+// The terms of a chunk, which are a multiple of 64, follow the flags.
+#define CHUNK (((args.flags >> 26) + 1) * 64)
 
 Address matrixOf(uint operand, uint batch) { return located(args.starts[operand], batch, FLAG(TABLE << operand)); }
 
@@ -51,36 +51,12 @@ uvec4 bitsOf(Floats x) { return floatBitsToUint(x); }
 #ifdef COMPLEX
 const uint PARTS = 2;
 T numberAt(Floats x, uint i) { return T(asReal(x[2 * i]), asReal(x[2 * i + 1])); }
-#define SET_NUMBER(x, i, number) { T set = number; x[2 * (i)] = asFloat(set.x); x[2 * (i) + 1] = asFloat(set.y); }
+#define SET_NUMBER(floats, i, number) { T set = number; floats[2 * (i)] = asFloat(set.x); floats[2 * (i) + 1] = asFloat(set.y); }
 #else
 const uint PARTS = 1;
 T numberAt(Floats x, uint i) { return asReal(x[i]); }
-#define SET_NUMBER(x, i, number) { x[i] = asFloat(number); }
+#define SET_NUMBER(floats, i, number) { floats[i] = asFloat(number); }
 #endif
-
-Floats multiplyAdd(Floats a, Float b, Floats sum) {
-#ifdef PORTABLE
-    if (GUARD) {
-        UNROLL(i, W * PARTS) sum[i] = asFloat(add(asReal(sum[i]), mul(asReal(a[i]), asReal(b))));
-        return sum;
-    }
-    precise Floats result = sum + a * Floats(b);
-#else
-    precise Floats result = fma(a, Floats(b), sum);
-#endif
-    return result;
-}
-
-// Adds the products of each number of a with number i of b.
-Floats withProducts(Floats sum, Floats a, Floats b, uint i) {
-#if defined(TYPE_C64)
-    return multiplyAdd(Floats(-a.y, a.x, -a.w, a.z), b[2 * i + 1], multiplyAdd(a, b[2 * i], sum));
-#elif defined(TYPE_C128)
-    return multiplyAdd(Floats(-a.y, a.x), b.y, multiplyAdd(a, b.x, sum));
-#else
-    return multiplyAdd(a, b[i], sum);
-#endif
-}
 
 // Loads W inputs from an address that is aligned to all of them.
 uvec4 loadInputs(Address at) {

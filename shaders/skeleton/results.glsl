@@ -1,5 +1,6 @@
 // Turns the sums that an invocation holds into its part of D. Each step is done for all of them, so that the loads overlap.
-// A kernel defines HELD, and after including this placeOf.
+// A kernel defines HELD; ROW_STEP, the rows from one of W sums to the next; and IS_WHOLE(operand), whether those are moved at once.
+// After including this it defines placeOf.
 uvec4 held[HELD];
 
 // The first row and the column of W sums, from the corner of what they are part of.
@@ -13,7 +14,7 @@ uvec4 loadC(Address matrix, uvec2 at, bool whole, bool narrow) {
     uint column = min(at.y, args.n - 1);
     if (whole) return loadResults(resultAddress(C, matrix, min(at.x, args.m - W), column), true, narrow);
     uvec4 c = uvec4(0);
-    UNROLL(i, W) setResult(c, i, resultAt(loadResults(resultAddress(C, matrix, min(at.x + i, args.m - 1), column), false, narrow), 0));
+    UNROLL(i, W) setResult(c, i, resultAt(loadResults(resultAddress(C, matrix, min(at.x + i * ROW_STEP, args.m - 1), column), false, narrow), 0));
     return c;
 }
 
@@ -23,8 +24,8 @@ void addC(uvec2 corner, Address matrix, T beta, bool whole, bool narrow) {
 
 void storeRun(Address matrix, uvec2 at, uvec4 results, bool whole, bool narrow) {
     Address first = resultAddress(D, matrix, at.x, at.y);
-    UNROLL(i, W) if ((i == 0 || !whole) && at.x + i < args.m && at.y < args.n) {
-        storeResults(first + uint64_t(i * resultSize(D)), whole ? results : oneResult(resultAt(results, i)), whole, narrow);
+    UNROLL(i, W) if ((i == 0 || !whole) && at.x + i * ROW_STEP < args.m && at.y < args.n) {
+        storeResults(first + uint64_t(i * ROW_STEP * resultSize(D)), whole ? results : oneResult(resultAt(results, i)), whole, narrow);
     }
 }
 
@@ -38,7 +39,7 @@ void storeD(uvec2 corner, Address matrix, bool whole, bool narrow) {
 #else
 #define WITH_WIDTH(call, operand, whole) call(whole, false);
 #endif
-#define WITH_FORM(call, operand) { if (FLAG(ALIGNED << operand)) WITH_WIDTH(call, operand, true) else WITH_WIDTH(call, operand, false) }
+#define WITH_FORM(call, operand) { if (IS_WHOLE(operand)) WITH_WIDTH(call, operand, true) else WITH_WIDTH(call, operand, false) }
 
 // Where k is cut into chunks, D has a matrix for each.
 void storeHeld(uvec2 corner, uint batch) {

@@ -1,131 +1,158 @@
 // The skeleton of the products that give a workgroup one tile of D, and one chunk of k. Step by step, it loads
 // a panel of A and one of B into registers while it multiplies the last ones in shared memory.
 //
-// A kernel defines UNIT, the inputs that are loaded together, and MOST_ROUNDS, the units that an invocation may load of a panel.
-// After including this it defines the functions declared here. What is repeated for each round is kept short: a driver inlines it all before it folds any.
+// Every edge is dealt with before the loop. What lies past the last row or column is loaded from that instead, and reaches only sums
+// that are not stored. The first panel starts with zeros, as many as make k whole steps: they leave a sum at +0.
+//
+// A kernel defines UNIT, the inputs that fill a slot of shared memory; MOST_ROUNDS, the units that an invocation may load of a panel;
+// and SPREADS: see below. After including this it defines the functions declared here.
 #define GROUP_IS_CONSTANT
 #include "skeleton/product.glsl"
 
-// The tile's rows and columns, and the step along k.
+// The tile's rows and columns, and the step along k, which is a multiple of 8.
 layout(constant_id = 2) const uint TILE_M = 32;
 layout(constant_id = 3) const uint TILE_N = 32;
 layout(constant_id = 4) const uint STEP = 16;
 // The part of the tile that one invocation, or one subgroup, works out.
 layout(constant_id = 5) const uint PART_M = 4;
 layout(constant_id = 6) const uint PART_N = 4;
-// 0 takes the layouts from the flags. 1 to 4 are for aligned inputs: 1, plus 1 if A is turned, plus 2 if B is.
-// FAR is for lines so far apart that a panel's offsets do not fit 32 bits.
-layout(constant_id = 7) const uint LAYOUTS = 0;
-const uint FAR = 5;
+// How many pairs of panels shared memory holds. One takes a second barrier in each step.
+layout(constant_id = 7) const uint STAGES = 2;
 
-// A place in a panel is (x, k), where x is the row of A or the column of B.
+// A place in a panel is (x, k), where x is the row of A or the column of B. A GATHERED unit is inputs of one k that are loaded singly:
+// that suits any layout, which then decides only the offsets. If the kernel SPREADS them over the panel, neighbouring invocations always
+// load neighbours. FAR is the same with offsets of 64 bits. The other units are one aligned load along a line.
+const uint GATHERED = 0, ALONG_X = 1, ALONG_K = 2, FAR = 3;
+layout(constant_id = 8) const uint UNITS_A = GATHERED;
+layout(constant_id = 9) const uint UNITS_B = GATHERED;
+
+// A panel lies in lines along its units. An odd pitch spreads those over the banks.
+const uint PITCH_A = ((UNITS_A == ALONG_K ? STEP : TILE_M) / UNIT) | 1, PANEL_A = (UNITS_A == ALONG_K ? TILE_M : STEP) * PITCH_A;
+const uint PITCH_B = ((UNITS_B == ALONG_K ? STEP : TILE_N) / UNIT) | 1, PANEL_B = (UNITS_B == ALONG_K ? TILE_N : STEP) * PITCH_B;
+const uint STAGE = PANEL_A + PANEL_B;
+const uint ROUNDS_A = (TILE_M * STEP / UNIT + GROUP - 1) / GROUP, ROUNDS_B = (TILE_N * STEP / UNIT + GROUP - 1) / GROUP;
+
 uint widthOf(uint operand) { return operand == A ? TILE_M : TILE_N; }
-bool isAligned(uint operand) { return LAYOUTS == 0 ? FLAG(ALIGNED << operand) : LAYOUTS != FAR; }
+uint unitsOf(uint operand) { return operand == A ? UNITS_A : UNITS_B; }
+uint pitchOf(uint operand) { return operand == A ? PITCH_A : PITCH_B; }
+bool isGathered(uint operand) { return unitsOf(operand) == GATHERED || unitsOf(operand) == FAR; }
+bool linesAlongK(uint operand) { return isGathered(operand) ? FLAG(TURNED << operand) == (operand == A) : unitsOf(operand) == ALONG_K; }
 
-bool linesAlongK(uint operand) {
-    bool turned = LAYOUTS == 0 || LAYOUTS == FAR ? FLAG(TURNED << operand) : (((LAYOUTS - 1) >> operand) & 1) != 0;
-    return turned == (operand == A);
-}
+// The slot within a stage of a unit, as (place in a line, line).
+uint slotOf(uint operand, uvec2 unit) { return operand * PANEL_A + unit.y * pitchOf(operand) + unit.x; }
 
-// Neighbouring invocations always load neighbours in memory. So a unit that cannot be loaded at once goes across the lines.
-bool unitsAlongK(uint operand) { return linesAlongK(operand) == isAligned(operand); }
+// The x of a unit's i-th input.
+uint xOf(uint operand, uint unit, uint i) { return SPREADS ? unit + i * (widthOf(operand) / UNIT) : unit * UNIT + i; }
 
-// Puts a loaded unit into one of the two stages of shared memory. Only the first depth places along k exist.
-void stash(uint operand, uint stage, uvec2 place, uvec4 unit, bool alongK, uint depth);
-// A whole panel is multiplied in three parts, so that the first reads of the next one can overlap the last.
+void stash(uint operand, uint slot, uvec4 unit);
+// A stage is given by its first slot. It is multiplied in three parts, so that the first reads of the next one can overlap the last.
 void startPanel(uint stage);
 void multiplyMost(uint stage);
 void finishPanel();
-// Multiplies a last panel that is less than a step deep.
-void multiplyLast(uint stage, uint depth);
+// Multiplies the whole of the last stage.
+void multiplyLast(uint stage);
 
-const uint ROUNDS_A = (TILE_M * STEP / UNIT + GROUP - 1) / GROUP, ROUNDS_B = (TILE_N * STEP / UNIT + GROUP - 1) / GROUP;
+// Numbers units as (place in a line, line), so that any eight neighbours lie in different banks.
+uvec2 inLines(uint index, uint perLine) {
+    uint run = min(perLine & -perLine, 8), runs = perLine / run, line = index / 8 / runs;
+    return uvec2(index % run + index / 8 % runs * run, index % 8 / run * run + line % run + line / run * 8);
+}
 
 struct Panel {
     Address at;
-    uint leading;
-    // This invocation's first unit and its last line, as (place in a line, line). What lies past an edge is loaded from the edge instead,
-    // so that no load hides behind a bounds test. It reaches only sums that are not stored, or lies deeper than k goes.
-    uvec2 first;
-    uint lastLine;
+    // The bytes from one x, and from one k, to the next.
+    uint64_t xStep, kStep;
+    uint lastX;
 };
 
-uvec4 loaded[2][MOST_ROUNDS];
+// A unit that an invocation moves in every step.
+struct Unit {
+    uint slot, k, offsets[UNIT];
+    uint64_t farOffsets[UNIT];
+};
 
-// The unit that this invocation loads in a round, as (place in a line, line).
-uvec2 inLines(uint operand, uint round, bool aligned) {
-    uint lanes = linesAlongK(operand) ? STEP : widthOf(operand);
-    uint shift = findLSB(aligned ? lanes / UNIT : lanes), invocation = gl_LocalInvocationIndex;
-    uvec2 unit = uvec2(invocation & ((1 << shift) - 1), (invocation >> shift) + round * (GROUP >> shift));
-    return unit * (aligned ? uvec2(UNIT, 1) : uvec2(1, UNIT));
+struct Loaded {
+    uvec4 inputs[UNIT];
+};
+
+Panel panelAt(uint operand, uint batch, uint x, uint k) {
+    uint64_t lineStep = uint64_t(args.leading[operand]) * SIZE;
+    uint64_t xStep = linesAlongK(operand) ? lineStep : SIZE, kStep = linesAlongK(operand) ? SIZE : lineStep;
+    uint width = (operand == A ? args.m : args.n) - x;
+    return Panel(matrixOf(operand, batch) + x * xStep + k * kStep, xStep, kStep, width - (unitsOf(operand) == ALONG_X ? UNIT : 1));
 }
 
-Address inputAt(Address matrix, uvec2 inLines, uint leading) {
-    return matrix + (uint64_t(inLines.y) * leading + inLines.x) * SIZE;
+uint unitsInPanel(uint operand) { return widthOf(operand) * STEP / UNIT; }
+bool isFull(uint operand, uint round) { return (round + 1) * GROUP <= unitsInPanel(operand); }
+
+// The index-th unit of a panel, as (place in a line, line) of shared memory.
+uvec2 unitAt(uint operand, uint index) {
+    if (unitsOf(operand) == ALONG_K) return inLines(index, STEP / UNIT);
+    return linesAlongK(operand) ? uvec2(index / STEP, index % STEP) : inLines(index, widthOf(operand) / UNIT);
 }
 
-// Keeps a panel's loads within a size of (x, k).
-void confine(uint operand, inout Panel panel, uvec2 size) {
-    if (linesAlongK(operand)) size = size.yx;
-    panel.first.x = min(panel.first.x, size.x - (isAligned(operand) ? UNIT : 1));
-    panel.lastLine = min(panel.lastLine, size.y - 1);
+Unit unitOf(uint operand, Panel panel, uint round) {
+    bool alongK = unitsOf(operand) == ALONG_K;
+    uvec2 at = unitAt(operand, min(gl_LocalInvocationIndex + round * GROUP, isFull(operand, round) ? ~0u : unitsInPanel(operand) - 1));
+    // Where the rounds are alike, say so: their slots then share a register.
+    uint perLine = (alongK ? STEP : widthOf(operand)) / UNIT;
+    if (isFull(operand, round) && GROUP % (perLine % 8 == 0 ? perLine : 8 * perLine) == 0 && GROUP % STEP == 0) {
+        at = unitAt(operand, gl_LocalInvocationIndex) + unitAt(operand, round * GROUP);
+    }
+    Unit unit;
+    unit.slot = slotOf(operand, at);
+    unit.k = alongK ? at.x * UNIT : at.y;
+    UNROLL(i, UNIT) {
+        uint x = min(alongK ? at.y : xOf(operand, at.x, i), panel.lastX);
+        unit.offsets[i] = x * uint(panel.xStep) + unit.k * uint(panel.kStep);
+        unit.farOffsets[i] = x * panel.xStep + unit.k * panel.kStep;
+    }
+    return unit;
 }
 
-Panel panelAt(uint operand, uint batch, uvec2 corner, uvec2 size) {
-    uint leading = args.leading[operand];
-    Address at = inputAt(matrixOf(operand, batch), linesAlongK(operand) ? corner.yx : corner, leading);
-    Panel panel = Panel(at, leading, inLines(operand, 0, isAligned(operand)), 0xff);
-    confine(operand, panel, size);
-    return panel;
+// The panel starts with so many zeros, in whose place its first inputs are loaded.
+Loaded fetched(uint operand, Panel panel, Unit unit, uint zeros) {
+    uint back = min(unit.k, zeros);
+    Loaded loaded;
+    UNROLL(i, UNIT) {
+        Address at = panel.at + (unitsOf(operand) == FAR ? unit.farOffsets[i] - back * panel.kStep : uint64_t(unit.offsets[i] - back * uint(panel.kStep)));
+        if (isGathered(operand)) loaded.inputs[i] = loadOne(at);
+        else if (i == 0) loaded.inputs[i] = PacketIn(at).value;
+    }
+    return loaded;
 }
 
-#define EACH_ROUND(r, operand) UP_TO(r, operand == A ? ROUNDS_A : ROUNDS_B, MOST_ROUNDS)
-
-uvec4 loadUnit(Address at) { return UNIT == V ? PacketIn(at).value : loadInputs(at); }
-
-#define FETCH(operand, panel) { \
-    uint linesPerRound = inLines(operand, 1, isAligned(operand)).y - inLines(operand, 0, isAligned(operand)).y; \
-    uint pitch = panel.leading * SIZE, inLine = panel.first.x * SIZE, start = panel.first.y * pitch + inLine, limit = panel.lastLine * pitch + inLine; \
-    if (isAligned(operand)) { \
-        EACH_ROUND(r, operand) loaded[operand][r] = loadUnit(panel.at + uint64_t(min(start + r * linesPerRound * pitch, limit))); \
-    } else { \
-        EACH_ROUND(r, operand) UNROLL(i, UNIT) { \
-            uint linesOn = r * linesPerRound + i; \
-            uint64_t far = (uint64_t(min(panel.first.y + linesOn, panel.lastLine)) * panel.leading + panel.first.x) * SIZE; \
-            place(loaded[operand][r], i, loadOne(panel.at + (LAYOUTS == FAR ? far : uint64_t(min(start + linesOn * pitch, limit))))); \
-        } \
-    } \
+void stashRound(uint operand, uint round, Unit unit, Loaded loaded, uint stage, uint zeros) {
+    uvec4 packet = loaded.inputs[0];
+    if (isGathered(operand)) UNROLL(i, UNIT) place(packet, i, loaded.inputs[i]);
+    if (isFull(operand, round) || gl_LocalInvocationIndex + round * GROUP < unitsInPanel(operand)) {
+        stash(operand, stage + unit.slot, unit.k < zeros ? uvec4(0) : packet);
+    }
 }
 
-#define STASH(operand, stage, depth) { \
-    uvec2 first = inLines(operand, 0, isAligned(operand)), perRound = inLines(operand, 1, isAligned(operand)) - first; \
-    uint units = widthOf(operand) * STEP / UNIT; \
-    if (linesAlongK(operand)) { first = first.yx; perRound = perRound.yx; } \
-    if (units >= GROUP || gl_LocalInvocationIndex < units) { \
-        if (unitsAlongK(operand)) { EACH_ROUND(r, operand) stash(operand, stage, first + r * perRound, loaded[operand][r], true, depth); } \
-        else { EACH_ROUND(r, operand) stash(operand, stage, first + r * perRound, loaded[operand][r], false, depth); } \
-    } \
+Panel panels[2];
+Unit units[2][MOST_ROUNDS];
+Loaded loaded[2][MOST_ROUNDS];
+
+#define EACH_ROUND(o, r, statement) { \
+    UP_TO(r, ROUNDS_A, MOST_ROUNDS) { const uint o = A; statement; } \
+    UP_TO(r, ROUNDS_B, MOST_ROUNDS) { const uint o = B; statement; } \
 }
 
-void fetchBoth(Panel a, Panel b) {
-    FETCH(A, a)
-    FETCH(B, b)
+void fetchPanels(uint zeros) {
+    EACH_ROUND(o, r, loaded[o][r] = fetched(o, panels[o], units[o][r], zeros))
+    UNROLL(o, 2) panels[o].at += (STEP - zeros) * panels[o].kStep;
 }
 
-void stashBoth(uint stage, uint depth) {
-    STASH(A, stage, depth)
-    STASH(B, stage, depth)
-    barrier();
-}
+void stashPanels(uint stage, uint zeros) EACH_ROUND(o, r, stashRound(o, r, units[o][r], loaded[o][r], stage, zeros))
 
 struct Tile {
     uvec2 corner;
     uint batch;
 };
 
-// Multiplies all panels of this workgroup's tile and chunk.
-Tile multiplied() {
-    // Tiles go through bands of rows, so that those which run together share their panels in the cache.
+// Tiles go through bands of rows, so that those which run together share their panels in the cache.
+uvec2 cornerOfTile() {
     const uint BAND = 8;
     uint down = (args.m + TILE_M - 1) / TILE_M, across = (args.n + TILE_N - 1) / TILE_N, index = gl_WorkGroupID.x;
     uvec2 tile = down == 1 ? uvec2(0, index) : uvec2(index, 0);
@@ -133,32 +160,37 @@ Tile multiplied() {
         uint top = index / (BAND * across) * BAND, rows = min(BAND, down - top), inBand = index - top * across;
         tile = uvec2(top + inBand % rows, inBand / rows);
     }
-    uvec2 corner = tile * uvec2(TILE_M, TILE_N);
-    uint chunks = (args.k + (1 << LOG_CHUNK) - 1) >> LOG_CHUNK, batch = gl_WorkGroupID.y;
-    if (chunks > 1) batch /= chunks;
-    uint first = chunks > 1 ? (gl_WorkGroupID.y - batch * chunks) << LOG_CHUNK : 0, depth = min(args.k - first, 1 << LOG_CHUNK);
+    return tile * uvec2(TILE_M, TILE_N);
+}
 
-    if (depth == 0) return Tile(corner, batch);
+// Multiplies all panels of this workgroup's tile and chunk.
+Tile multiplied() {
+    Tile tile = Tile(cornerOfTile(), gl_WorkGroupID.y);
+    uint first = 0;
+    if (args.k > CHUNK) {
+        uint chunks = (args.k + CHUNK - 1) / CHUNK;
+        tile.batch /= chunks;
+        first = (gl_WorkGroupID.y - tile.batch * chunks) * CHUNK;
+    }
+    uint depth = min(args.k - first, CHUNK), steps = (depth + STEP - 1) / STEP, stage = 0;
+    if (steps == 0) return tile;
 
-    uvec2 left = uvec2(args.m, args.n) - corner;
-    Panel panels[2];
-    UNROLL(o, 2) panels[o] = panelAt(o, batch, uvec2(corner[o], first), uvec2(left[o], depth));
-    fetchBoth(panels[A], panels[B]);
-    uint stage = 0;
-    stashBoth(stage, depth);
+    UNROLL(o, 2) panels[o] = panelAt(o, tile.batch, tile.corner[o], first);
+    EACH_ROUND(o, r, units[o][r] = unitOf(o, panels[o], r))
+    fetchPanels(steps * STEP - depth);
+    stashPanels(stage, steps * STEP - depth);
+    barrier();
     startPanel(stage);
-    [[dont_unroll]] while (depth >= STEP) {
-        depth -= STEP;
-        // Past the end, the last panel is loaded again. That costs less than a branch around the loads.
-        if (depth > 0) UNROLL(o, 2) panels[o].at += uint64_t(linesAlongK(o) ? 1 : panels[o].leading) * (STEP * SIZE);
-        if (depth < STEP) UNROLL(o, 2) confine(o, panels[o], uvec2(left[o], depth == 0 ? UNIT : depth));
-        fetchBoth(panels[A], panels[B]);
+    [[dont_unroll]] for (; steps > 1; steps--) {
+        fetchPanels(0);
         multiplyMost(stage);
-        stage ^= 1;
-        stashBoth(stage, depth);
+        if (STAGES == 1) barrier();
+        else stage = STAGE - stage;
+        stashPanels(stage, 0);
+        barrier();
         startPanel(stage);
         finishPanel();
     }
-    multiplyLast(stage, depth);
-    return Tile(corner, batch);
+    multiplyLast(stage);
+    return tile;
 }
