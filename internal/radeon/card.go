@@ -33,6 +33,7 @@ type Card struct {
 	modules    map[uintptr][]uint32
 	pipelines  map[uintptr]*pipeline
 	faults     []fault
+	idle       bool
 }
 
 // New returns a card of the family that the process's null device has.
@@ -72,6 +73,18 @@ func (c *Card) Prepare(seed uint64, estimatesHigh bool) {
 	c.machine.Counts.Reset()
 }
 
+// Idle has the card drop every dispatch while work runs. That tells cheaply which pipelines it asks for.
+func (c *Card) Idle(work func()) {
+	set := func(idle bool) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.idle = idle
+	}
+	set(true)
+	defer set(false)
+	work()
+}
+
 // CountTraffic turns the slower counts on or off.
 func (c *Card) CountTraffic(on bool) {
 	c.mu.Lock()
@@ -96,7 +109,7 @@ func (c *Card) Fault() error {
 		return nil
 	}
 	// Later faults mostly follow from the first.
-	name := "a changed kernel"
+	name := "an unlisted kernel"
 	if v, found := c.variants()[faults[0].source]; found {
 		name = v[0].String()
 	}

@@ -111,6 +111,9 @@ func compileIntoCache(a arguments, forward func() uintptr) ([]uint32, error) {
 }
 
 func (c *Card) dispatch(p *pipeline, d *machine.Dispatch) {
+	if c.idle {
+		return
+	}
 	p.dispatches++
 	if err := c.machine.Run(p.program, d); err != nil {
 		c.faults = append(c.faults, fault{p.source, err})
@@ -120,8 +123,9 @@ func (c *Card) dispatch(p *pipeline, d *machine.Dispatch) {
 // Executed sums up the pipelines that have run.
 type Executed struct {
 	Variants []kernel.Variant
-	// ByLanes counts the pipelines by the size of their waves.
-	ByLanes map[int]int
+	// ByLanes counts the pipelines by the size of their waves, and DualIssuing those with instructions in pairs.
+	ByLanes     map[int]int
+	DualIssuing int
 	// Opcodes are those in their code, sorted.
 	Opcodes []string
 }
@@ -133,7 +137,9 @@ func (c *Card) Executed() Executed {
 	for _, p := range c.pipelines {
 		if p.dispatches > 0 {
 			ran[p.source] = true
-			e.ByLanes[p.program.Lanes()]++
+			if e.ByLanes[p.program.Lanes()]++; p.program.DualIssues() {
+				e.DualIssuing++
+			}
 			for _, name := range p.program.Opcodes() {
 				opcodes[name] = true
 			}

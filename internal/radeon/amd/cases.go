@@ -13,14 +13,16 @@ import (
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/nulldevice"
 	"github.com/vkblas/vkblas/internal/radeon"
+	"github.com/vkblas/vkblas/internal/routine"
 )
 
 // session is the run on one family.
 type session struct {
 	*options
-	family        nulldevice.Family
-	card          *radeon.Card
-	handle, eager *engine.Handle
+	family nulldevice.Family
+	card   *radeon.Card
+	// far and own give products the pipelines that otherwise take gigabytes, or batches of many megabytes.
+	usual, far, own *engine.Handle
 }
 
 // plans are the check's two levels. The full one leaves out its large cases unless they are asked for.
@@ -43,50 +45,121 @@ func (o *options) plans() ([]check.Plan, error) {
 
 func (s *session) runCases() error {
 	plans, err := s.plans()
-	for _, plan := range plans {
-		err = errors.Join(err, s.runPlan(plan))
+	if err != nil {
+		return err
 	}
-	if s.functions+s.types+s.name != "" {
+	if s.name != "" {
+		return errors.Join(s.runPlan("Case", s.usual, plans[0]), s.runProducts(plans[0].Cases))
+	}
+	quick, full := plans[0], plans[1]
+	if err = s.runPlan("Quick level", s.usual, quick); s.short {
+		full = check.Plan{Cases: s.sample(full.Cases)}
+	}
+	err = errors.Join(err, s.runPlan("Full level", s.usual, full), s.runProducts(slices.Concat(quick.Digested, quick.Cases)))
+	if s.functions+s.types != "" {
 		return err
 	}
 	return errors.Join(err, s.runJobs(), s.checkCoverage())
 }
 
-func (s *session) runPlan(plan check.Plan) error {
+// sample keeps a part of the cases, and each that is the first to ask for a pipeline.
+func (s *session) sample(cases []harness.Case) (kept []harness.Case) {
+	const every = 7 // which shares no factor with the turns that forms and kinds of data take
+	built := len(s.usual.Launcher().Built())
+	for i, c := range cases {
+		var err error
+		s.card.Idle(func() { _, err = harness.Execute(s.usual, c, s.usual.Run) })
+		before := built
+		if built = len(s.usual.Launcher().Built()); built > before || i%every == 0 || errors.Join(err, s.card.Fault()) != nil {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// checkCoverage fails unless every variant that the library can launch has run.
+func (s *session) checkCoverage() error {
+	ran, all := s.card.Executed(), s.usual.Launcher().Variants()
+	var missed []error
+	for _, v := range all {
+		if !slices.Contains(ran.Variants, v) {
+			missed = append(missed, fmt.Errorf("nothing executed %v", v))
+		}
+	}
+	fmt.Printf("Variants: %d of %d ran, and %d that are not listed. They have %d opcodes.\n",
+		len(all)-len(missed), len(all), len(ran.Variants)-len(all)+len(missed), len(ran.Opcodes))
+	fmt.Printf("Pipelines: %d with waves of 64 and %d with waves of 32; %d with dual issue.\n", ran.ByLanes[64], ran.ByLanes[32], ran.DualIssuing)
+	return errors.Join(missed...)
+}
+
+// runProducts runs the products among the cases again, in their _ex forms, which have every type,
+// on the pipelines that the library keeps for large ones.
+func (s *session) runProducts(cases []harness.Case) (err error) {
+	// A pipeline for one shape takes only full workgroups.
+	const longestSmall, fullGroups = 32, 300
+	var far, own check.Plan
+	for _, c := range cases {
+		switch {
+		case !c.Routine.Fast || !c.IsEx() && s.name == "":
+		case max(c.M, c.N, c.K) > longestSmall:
+			far.Cases = append(far.Cases, c)
+		case c.Form != routine.Plain:
+			if s.name == "" {
+				c.Batch = fullGroups
+			}
+			own.Cases = append(own.Cases, c)
+		}
+	}
+	if far.Len() > 0 {
+		err = s.runPlan("Products with far lines", s.far, far)
+	}
+	if own.Len() > 0 {
+		err = errors.Join(err, s.runPlan("Products with a pipeline for their shape", s.own, own))
+	}
+	return err
+}
+
+func (s *session) runPlan(title string, h *engine.Handle, plan check.Plan) error {
 	const mostShown = 20
 	start, progress, repeated := time.Now(), check.Progress{Plan: plan}, 0
 	for i, c := range slices.Concat(plan.Digested, plan.Cases) {
-		outcome, err := s.runCase(c, false)
-		if err == nil && outcome.Error == "" && s.card.Counts().Estimates > 0 {
-			low := outcome
-			if outcome, err = s.runCase(c, true); err == nil && outcome.Error == "" && outcome.Digest != low.Digest {
-				outcome.Error = c.String() + ": the bits depend on the error of an approximate instruction"
-			}
-			repeated++
-		}
+		outcome, err := s.runCase(h, c)
 		if err != nil {
 			return err
 		}
+		if outcome.Error == "" && s.card.Counts().Estimates > 0 {
+			if repeated++; !s.sameWithHighEstimates(h, c, outcome.Digest) {
+				outcome.Error = "the bits change with the error of an approximate instruction, or with the order of the waves"
+			}
+		}
+		if fault := s.card.Fault(); fault != nil {
+			outcome.Error, outcome.Skipped = fault.Error(), false
+		}
 		progress.Note(check.Event{Index: i, Outcome: outcome})
 	}
-	report := progress.Report(s.handle.Device())
+	report := progress.Report(h.Device())
 	for _, failure := range report.Failures[:min(len(report.Failures), mostShown)] {
 		fmt.Printf("FAIL %s\n  repeat with: -case %s\n", failure.Error, failure.Case)
 	}
-	fmt.Printf("%v in %.0f s; %d ran again with the estimates erring upwards.\n", report.Counts, time.Since(start).Seconds(), repeated)
-	if report.Digest.Digest != "" {
-		fmt.Printf("  The %s digest is %s; this build carries %s. %s\n",
-			[...]string{check.Quick: "quick", check.Full: "full"}[plan.Level], report.Digest.Digest, report.Expected, strings.Join(report.Differing, " "))
+	fmt.Printf("%s: %v, in %.0f s. %d ran twice, with the estimates low and high.\n", title, report.Counts, time.Since(start).Seconds(), repeated)
+	switch {
+	case report.Differing != nil:
+		fmt.Printf("  The digest %s DIFFERS from %s in %s.\n", report.Digest.Digest, report.Expected, strings.Join(report.Differing, ", "))
+	case report.Digest.Digest != "":
+		fmt.Printf("  The digest %s matches this build.\n", report.Digest.Digest)
 	}
 	return report.Err()
 }
 
-// runCase runs one case alone, so that a fault of the card is its own.
-func (s *session) runCase(c harness.Case, estimatesHigh bool) (outcome *check.Outcome, err error) {
-	s.card.Prepare(s.seed<<32+uint64(c.Seed), estimatesHigh)
-	err = check.Plan{Digested: []harness.Case{c}}.Run(context.Background(), s.handle, func(e check.Event) { outcome = e.Outcome })
-	if fault := s.card.Fault(); err == nil && fault != nil {
-		outcome.Error, outcome.Skipped = fault.Error(), false
-	}
+// runCase runs one case alone, so that a fault of the card is its own, and its name and the seed repeat it.
+func (s *session) runCase(h *engine.Handle, c harness.Case) (outcome *check.Outcome, err error) {
+	s.card.Prepare(s.seed<<32+uint64(c.Seed), false)
+	err = check.Plan{Digested: []harness.Case{c}}.Run(context.Background(), h, func(e check.Event) { outcome = e.Outcome })
 	return outcome, err
+}
+
+func (s *session) sameWithHighEstimates(h *engine.Handle, c harness.Case, digest string) bool {
+	s.card.Prepare(^(s.seed<<32 + uint64(c.Seed)), true)
+	output, err := harness.Execute(h, c, h.Run)
+	return err == nil && output.Digest() == digest
 }

@@ -22,7 +22,7 @@ var slotsPerByte = map[string]float64{"polaris10": 2304 * 1.340 / 256, "navi21":
 
 // overBudget lists the signatures that are known to need more. docs/radeon.md says why.
 var overBudget = map[string][]string{
-	"polaris10": {"div_or_zero/f64", "div_or_zero/c128"},
+	"polaris10": {"div_or_zero/c128", "gemm_ex/c128"},
 }
 
 // measurement is what one call did.
@@ -35,14 +35,14 @@ type measurement struct {
 func (s *session) measure(p probe) (m measurement, err error) {
 	m.probe = p
 	s.card.Prepare(s.seed, false)
-	_, err = harness.Execute(s.eager, p.Case, func(call *routine.Call) error {
+	_, err = harness.RunWith(s.own, p.Case, func(call *routine.Call) error {
 		arrays, others := call.Bytes()
 		if m.bytes = arrays + others; p.Routine.Fast {
 			m.multiplyAdds = p.Routine.Flops(call) / 2
 		}
 		// The harness has probed the device's arithmetic.
 		s.card.Prepare(s.seed, false)
-		return s.eager.Run(call)
+		return s.own.Run(call)
 	})
 	m.Counts = s.card.Counts()
 	return m, errors.Join(err, s.card.Fault())

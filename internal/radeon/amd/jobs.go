@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
@@ -126,18 +125,4 @@ func expect(name string, got, want []byte, err error) error {
 		at++
 	}
 	return fmt.Errorf("%s: byte %d of the result is %#x, want %#x", name, at, got[at], want[at])
-}
-
-// checkCoverage fails unless every variant that the library can launch has run.
-func (s *session) checkCoverage() error {
-	ran, all := s.card.Executed(), s.handle.Launcher().Variants()
-	var missed []error
-	for _, v := range all {
-		if !slices.Contains(ran.Variants, v) {
-			missed = append(missed, fmt.Errorf("nothing executed %v", v))
-		}
-	}
-	fmt.Printf("%d of the %d kernel variants ran, and %d others; pipelines by lanes: %v; %d opcodes.\n",
-		len(all)-len(missed), len(all), len(ran.Variants)-len(all)+len(missed), ran.ByLanes, len(ran.Opcodes))
-	return errors.Join(missed...)
 }

@@ -2,39 +2,50 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/nulldevice"
 	"github.com/vkblas/vkblas/internal/radeon"
 )
 
+const (
+	everyCard = "polaris10,vega10,navi10,navi21,gfx1100,navi31,navi31-wave32"
+	// withNewerMesa is gfx1100 under the name that it has where RADV uses its matrix units and dual issue.
+	withNewerMesa = "navi31"
+	wave32        = "-wave32"
+)
+
 type options struct {
-	families, mesa         string
+	cards, newerMesa       string
 	functions, types, name string
-	large, wave32          bool
+	short, large           bool
 	only                   string
 	seed                   uint64
 }
 
 func main() {
 	var o options
-	flag.StringVar(&o.families, "family", "", "only these families, such as polaris10,navi21")
-	flag.StringVar(&o.mesa, "mesa", nulldevice.SystemMesa, "use the Mesa packages that are unpacked in this folder")
+	flag.StringVar(&o.cards, "family", everyCard, "the cards to simulate; "+wave32+" after an RDNA family lets RADV use waves of 32")
+	flag.StringVar(&o.newerMesa, "newer", "", "the `folder` of the Mesa for "+withNewerMesa+", if it is not the system's")
 	flag.StringVar(&o.functions, "f", "", "only these routines, such as dot,gemm")
 	flag.StringVar(&o.types, "r", "", "only these types, such as f16,c128")
 	flag.StringVar(&o.name, "case", "", "only the case of this name")
 	flag.StringVar(&o.only, "only", "", "only the `part` of this name: cases or counts")
+	flag.BoolVar(&o.short, "short", false, "of the full level, run only a sample and the first case of each kernel variant")
 	flag.BoolVar(&o.large, "large", false, "add the check's large shapes and rocBLAS's test matrices")
-	flag.BoolVar(&o.wave32, "wave32", false, "let RADV use waves of 32 where it may, as RADV_PERFTEST=cswave32 does")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the order of waves, workgroups and dispatches")
 	child := flag.String("child", "", "internal: be the process for the null device of this name")
 	flag.Parse()
@@ -46,9 +57,9 @@ func main() {
 	case !slices.Contains([]string{"", "cases", "counts"}, o.only):
 		err = fmt.Errorf("-only %s: want cases or counts", o.only)
 	case *child != "":
-		err = o.runFamily(*child)
+		err = o.runCard()
 	default:
-		err = o.runFamilies()
+		err = o.runCards()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "amd:", err)
@@ -56,25 +67,38 @@ func main() {
 	}
 }
 
-// runFamilies gives each family a process, and prints its report when it ends.
-func (o *options) runFamilies() error {
-	families, err := nulldevice.Families(o.families)
+func familyOf(card string) (nulldevice.Family, error) {
+	families, err := nulldevice.Families(cmp.Or(strings.TrimSuffix(card, wave32), "none"))
 	if err != nil {
+		return nulldevice.Family{}, err
+	}
+	return families[0], nil
+}
+
+// runCards gives each card a process, and prints its report when it ends.
+func (o *options) runCards() error {
+	if _, err := o.plans(); err != nil {
 		return err
 	}
-	if o.wave32 {
-		if err := os.Setenv("RADV_PERFTEST", "cswave32"); err != nil {
+	cards := strings.Split(o.cards, ",")
+	for _, card := range cards {
+		if _, err := familyOf(card); err != nil {
 			return err
 		}
 	}
 	var running errgroup.Group
 	var printing sync.Mutex
 	running.SetLimit(runtime.GOMAXPROCS(0))
-	failures := make([]error, len(families))
-	for i, f := range families {
+	failures := make([]error, len(cards))
+	for i, card := range cards {
+		family, _ := familyOf(card)
+		mesa := nulldevice.SystemMesa
+		if o.newerMesa != "" && strings.HasPrefix(card, withNewerMesa) {
+			mesa = o.newerMesa
+		}
 		running.Go(func() error {
 			var report []byte
-			report, failures[i] = f.RunSelf(o.mesa, os.Stderr, append(slices.Clone(os.Args[1:]), "-child")...)
+			report, failures[i] = family.RunSelf(mesa, io.Discard, append(slices.Clone(os.Args[1:]), "-family", card, "-child")...)
 			printing.Lock()
 			defer printing.Unlock()
 			_, err := os.Stdout.Write(report)
@@ -84,22 +108,26 @@ func (o *options) runFamilies() error {
 	return errors.Join(running.Wait(), errors.Join(failures...))
 }
 
-func (o *options) runFamily(name string) error {
-	families, err := nulldevice.Families(name)
+func (o *options) runCard() error {
+	family, err := familyOf(o.cards)
+	if err == nil && strings.HasSuffix(o.cards, wave32) {
+		err = os.Setenv("RADV_PERFTEST", "cswave32")
+	}
 	if err != nil {
 		return err
 	}
-	card, err := radeon.New(families[0])
+	card, err := radeon.New(family)
 	if err != nil {
 		return err
 	}
-	h, err := card.Handle(kernel.Options{})
-	if err != nil {
-		return err
+	s := &session{options: o, family: family, card: card}
+	for handle, options := range map[**engine.Handle]kernel.Options{&s.usual: {}, &s.far: {FarLines: true}, &s.own: {OwnPipelines: true}} {
+		if *handle, err = card.Handle(options); err != nil {
+			return err
+		}
+		defer (*handle).Close()
 	}
-	defer h.Close()
-	fmt.Printf("\n%s, %s\n", h.Device().Name, h.Device().Driver)
-	s := &session{o, families[0], card, h, h}
+	fmt.Printf("\n%s: %s, %s\n", o.cards, s.usual.Device().Name, s.usual.Device().Driver)
 	if o.only != "counts" {
 		err = s.runCases()
 	}

@@ -21,9 +21,11 @@ const operandBytes = 1 << 20
 // probes gives sizes to cases that stand for the signatures and their orientations.
 func (s *session) probes(signatures []harness.Case) (all []probe) {
 	for _, c := range signatures {
-		probes := streamingProbes(c)
+		var probes []probe
 		if c.Routine.Fast {
 			probes = s.productProbes(c)
+		} else if !conjugates(c) {
+			probes = streamingProbes(c)
 		}
 		for _, p := range probes {
 			if !slices.Contains(all, p) {
@@ -34,6 +36,10 @@ func (s *session) probes(signatures []harness.Case) (all []probe) {
 	return all
 }
 
+func conjugates(c harness.Case) bool {
+	return c.TransA == routine.ConjTrans || c.TransB == routine.ConjTrans
+}
+
 func resized(c harness.Case, m, n, k, batch int) harness.Case {
 	c.M, c.N, c.K, c.Batch = m, n, k, batch
 	c = harness.NewCase(c.Signature, routine.StridedBatched, c.Ints)
@@ -41,18 +47,29 @@ func resized(c harness.Case, m, n, k, batch int) harness.Case {
 	return c
 }
 
-// streamingProbes are one long problem, and a batch of short ones.
+// streamingProbes are one long problem and a batch of short ones, unless the routine has much arithmetic for its bytes.
 func streamingProbes(c harness.Case) []probe {
-	elements, shapes := operandBytes/c.Type().Size(), [][2]int{}
-	switch {
-	case c.Routine.Has(routine.M):
-		shapes = [][2]int{{512, elements / 512}, {32, 32}}
-	case c.Routine.Has(routine.N):
-		shapes = [][2]int{{1, elements}, {1, 256}}
+	const shortVector, shortSide, depth, mostFlopsPerByte = 256, 32, 32, 2
+	if !c.Routine.Has(routine.N) {
+		return nil
 	}
-	var probes []probe
-	for _, shape := range shapes {
-		probes = append(probes, probe{resized(c, shape[0], shape[1], 0, elements/shape[0]/shape[1]), true})
+	largest := func(side int) int {
+		sized := resized(c, side, side, depth, 1)
+		_, bytes := sized.Footprint()
+		return int(bytes)
+	}
+	short := shortVector
+	if c.Routine.HasKind(routine.Matrix) {
+		short = shortSide
+	}
+	long := short
+	for largest(long) < operandBytes/2 {
+		long *= 2
+	}
+	probes := []probe{{resized(c, long, long, depth, 1), true}, {resized(c, short, short, depth, operandBytes/largest(short)), true}}
+	call := probes[0].Shape()
+	if bytes, _ := call.Bytes(); c.Routine.Flops != nil && c.Routine.Flops(call) > mostFlopsPerByte*bytes {
+		return nil
 	}
 	return probes
 }
@@ -60,21 +77,22 @@ func streamingProbes(c harness.Case) []probe {
 // productProbes are batches of the small products that memory bounds, and a larger product with each tile in each layout.
 func (s *session) productProbes(c harness.Case) (probes []probe) {
 	t := c.Type()
-	if !c.IsEx() || c.Signature.Operands[2] != t && t != dtype.I8 {
+	if !c.IsEx() || !c.Routine.Has(routine.TransB) || c.Signature.Operands[2] != t && t != dtype.I8 {
 		return nil // it launches nothing that another signature does not
 	}
-	layouts := slices.DeleteFunc(c.Orientations(), func(c harness.Case) bool { return c.TransA == routine.ConjTrans || c.TransB == routine.ConjTrans })
+	layouts := slices.DeleteFunc(c.Orientations(), conjugates)
 	for n := 4; n*n*t.Size() <= 1<<10 || n == 32 && t.Real() != dtype.F64; n *= 2 {
 		probes = append(probes, probe{resized(layouts[0], n, n, n, operandBytes/4/(n*n*t.Size())), true})
 	}
-	const side = 128
-	for tile := range s.handle.Launcher().Tiles(&kernel.Gemm{Input: t, M: side, N: side, K: side}) {
-		for _, layout := range layouts {
-			c := resized(layout, side, side, side, 1)
-			if tile == 0 {
-				c = resized(layout, 2*side, side, 4*side, 1)
+	const side, steps = 128, 4
+	for i, tile := range s.usual.Launcher().Tiles(&kernel.Gemm{Input: t, M: side, N: side, K: side}) {
+		for j, layout := range layouts {
+			c := resized(layout, tile.M, tile.N, max(steps*tile.K, side/2), 1)
+			if i+j == 0 {
+				// This one is deep enough for its main loop to decide the instructions for each multiply-add.
+				c = resized(layout, tile.M, tile.N, 8*side, 1)
 			}
-			c.Tile = 1 + tile
+			c.Tile = 1 + i
 			probes = append(probes, probe{c, false})
 		}
 	}

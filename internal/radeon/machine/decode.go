@@ -142,6 +142,9 @@ func (p *Program) decode(in *instruction, text string) (err error) {
 	first, second, isDual := strings.Cut(text, " :: ")
 	s := split(first)
 	s.spellOut(p.generation)
+	if opcodes[s.name+"+clamp"] != nil && s.modifiers.flag("clamp") {
+		s.name += "+clamp"
+	}
 	in.text, in.name, in.setsExec = text, strings.Replace(s.name, "v_cmpx_", "v_cmp_", 1), strings.HasPrefix(s.name, "v_cmpx_")
 	if in.opcode = opcodes[in.name]; in.opcode == nil {
 		return fmt.Errorf("unknown opcode %s", s.name)

@@ -28,7 +28,7 @@ func defineArithmetic() {
 	opcodes["v_mad_f32"].alwaysFlushes = true
 	defineVector("v_add_f64", doubleAddRate, dyadic(func(a, b float64) float64 { return a + b }))
 	defineVector("v_mul_f64", doubleRate, dyadic(func(a, b float64) float64 { return a * b }))
-	defineVector("v_fma_f64", doubleRate, ternary(func(a, b, c float64) float64 { return math.FMA(a, b, c) })) //nolint:gocritic // so that it is inlined
+	defineVector("v_fma_f64", doubleRate, ternary(math.FMA))
 }
 
 // fuse works in f64, where the product is exact. Rounding twice errs only if the first lands halfway between two f32.

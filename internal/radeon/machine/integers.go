@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 )
 
@@ -71,6 +72,8 @@ func defineSums() {
 	defineVector("v_lshl_add_u32", fullRate, ternary(func(a, b, c uint32) uint32 { return a<<(b%32) + c }))
 	defineVector("v_add_lshl_u32", fullRate, ternary(func(a, b, c uint32) uint32 { return (a + b) << (c % 32) }))
 	defineVector("v_add_co_u32", fullRate, carrying(carryingOut, func(a, b, _ uint64) uint64 { return a + b }))
+	defineVector("v_add_u32+clamp v_add_nc_u32+clamp", fullRate, dyadic(func(a, b uint32) uint32 { return a + min(b, ^a) }))
+	defineVector("v_add_co_u32+clamp", fullRate, carrying(carryingOut, func(a, b, _ uint64) uint64 { return (a + b) | (a+b)>>32*math.MaxUint32 }))
 	defineVector("v_sub_co_u32", fullRate, carrying(carryingOut, func(a, b, _ uint64) uint64 { return a - b }))
 	defineVector("v_subrev_co_u32", fullRate, carrying(carryingOut, func(a, b, _ uint64) uint64 { return b - a }))
 	defineVector("v_addc_co_u32 v_add_co_ci_u32", fullRate, carrying(carryingThrough, func(a, b, c uint64) uint64 { return a + b + c }))
@@ -84,6 +87,7 @@ func defineProducts() {
 	defineVector("v_mul_hi_u32", quarterRate, dyadic(func(a, b uint32) uint32 { return uint32(uint64(a) * uint64(b) >> 32) }))
 	defineVector("v_mul_hi_i32", quarterRate, dyadic(func(a, b int32) int32 { return int32(int64(a) * int64(b) >> 32) }))
 	defineVector("v_mul_u32_u24", fullRate, dyadic(func(a, b uint32) uint32 { return (a & low24) * (b & low24) }))
+	defineVector("v_mul_hi_u32_u24", fullRate, dyadic(func(a, b uint32) uint32 { return uint32(uint64(a&low24) * uint64(b&low24) >> 32) }))
 	defineVector("v_mad_u32_u24", fullRate, ternary(func(a, b, c uint32) uint32 { return (a&low24)*(b&low24) + c }))
 }
 

@@ -3,8 +3,10 @@
 package machine
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/vkblas/vkblas/internal/radeon/shader"
@@ -38,19 +40,24 @@ func Decode(binary *shader.Binary, lines []shader.Line, generation, groupSize in
 	for i, line := range lines {
 		indices[line.At] = i
 	}
+	// Each kind of instruction that is not known is named once.
+	var unknown []error
+	failed := map[string]bool{}
 	for i, line := range lines {
 		in := &p.code[i]
 		if err := p.decode(in, line.Text); err != nil {
-			return nil, fmt.Errorf("%s: %w", line.Text, err)
-		}
-		if strings.Contains(in.name, "branch") {
+			if !failed[err.Error()] {
+				unknown = append(unknown, fmt.Errorf("%s: %w", line.Text, err))
+			}
+			failed[err.Error()] = true
+		} else if strings.Contains(in.name, "branch") {
 			var found bool
 			if in.target, found = indices[line.At+line.Words+int(int16(in.operands[0].value))]; !found {
 				return nil, fmt.Errorf("%s: no instruction starts at the target", line.Text)
 			}
 		}
 	}
-	return p, nil
+	return p, errors.Join(unknown...)
 }
 
 // Lanes is the size of the program's waves.
@@ -64,6 +71,11 @@ func (p *Program) Opcodes() (names []string) {
 		}
 	}
 	return names
+}
+
+// DualIssues reports whether the program has a pair of instructions that issue together.
+func (p *Program) DualIssues() bool {
+	return slices.ContainsFunc(p.code, func(in instruction) bool { return in.paired != nil })
 }
 
 // Machine runs programs, one at a time.

@@ -119,8 +119,17 @@ func defineScalarArithmetic() {
 	}
 	defineScalar("s_min_u32", func(a, b uint32, _ bool) (uint32, bool) { return min(a, b), a < b })
 	defineScalar("s_max_u32", func(a, b uint32, _ bool) (uint32, bool) { return max(a, b), a > b })
+	defineScalar("s_min_i32", func(a, b int32, _ bool) (int32, bool) { return min(a, b), a < b })
+	defineScalar("s_max_i32", func(a, b int32, _ bool) (int32, bool) { return max(a, b), a > b })
 	defineLogic("s_ashr_i32", func(a int32, b uint32) int32 { return a >> (b % 32) })
 	defineLogic("s_absdiff_i32", func(a, b int32) int32 { return max(a-b, b-a) })
+	define("s_bitreplicate_b64_b32", opcode{kinds: []kind{bits64, bits32}, outputs: 1, run: func(w *wave, in *instruction) {
+		var doubled uint64
+		for bit := range 32 {
+			doubled |= w.scalar(&in.operands[1]) >> bit & 1 * 3 << (2 * bit)
+		}
+		w.setScalar(&in.operands[0], doubled)
+	}})
 	defineQuiet("s_pack_ll_b32_b16", func(a, b uint32) uint32 { return a&0xffff | b<<16 })
 	defineQuiet("s_mul_i32", func(a, b uint32) uint32 { return a * b })
 	defineQuiet("s_mul_hi_u32", func(a, b uint32) uint32 { return uint32(uint64(a) * uint64(b) >> 32) })

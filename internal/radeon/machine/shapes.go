@@ -1,7 +1,6 @@
 package machine
 
 // The shapes of vector ALU opcodes. Each takes what one lane does, and learns the operands' kinds from its types.
-// They are small enough for the compiler to put the lane's function into the loop.
 
 // half and short are an f16 and 16 other bits, in the low half of a word.
 type (
