@@ -149,7 +149,7 @@ func TestEveryRoutineHasItsFronts(t *testing.T) {
 	}
 	for _, r := range routine.All {
 		for _, s := range r.Signatures {
-			assert.True(t, has[fmt.Sprint(r.Name, s.Exec != 0)], "%s, execution type %v", r.Name, s.Exec)
+			assert.True(t, has[fmt.Sprint(r.Name, s.Exec != 0)] || tracedFronts[r][0] != nil, "%s, execution type %v", r.Name, s.Exec)
 		}
 	}
 }
@@ -316,8 +316,9 @@ func gemm(f *fixture) {
 		}
 		f.call(trans, blas.Trans, rows, length, depth, alpha, x, y, beta, outputs, f.batchCount())
 		for b := range f.batches {
-			for i, sum := range reference.Gemm(want, reference.Trans, rows, length, depth, alpha, x.at(b), x.inc, y.at(b), y.inc, beta, c.at(b), c.inc) {
-				d.at(b)[i%rows+i/rows*d.inc] = c64(sum.Complex128())
+			product := reference.Gemm(want, reference.Trans, rows, length, depth, alpha, reference.Of(x.at(b)), x.inc, reference.Of(y.at(b)), y.inc, beta, reference.Of(c.at(b)), c.inc)
+			for i := range rows * length {
+				d.at(b)[i%rows+i/rows*d.inc] = c64(product.At(i%rows, i/rows).Complex128())
 			}
 		}
 	}

@@ -176,6 +176,22 @@ func GeamStridedBatched[T Number, A, B Scalar[T]](
 		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
 }
 
+// GeamBatchedEx is [GeamEx] for each member of a [Batch].
+func GeamBatchedEx[T Real | Float16, A, B Scalar[T]](
+	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc int, d Batch[T], ldd, batchCount int, exec Datatype, semiring Semiring,
+) error {
+	return batched(routine.GeamEx, batchCount).ex(exec).ints(int(transA), int(transB), m, n, k, int(semiring)).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc), d.operand(ldd))
+}
+
+// GeamStridedBatchedEx is [GeamEx] for batches that lie a stride apart.
+func GeamStridedBatchedEx[T Real | Float16, A, B Scalar[T]](
+	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC int, d Slice[T], ldd, strideD, batchCount int, exec Datatype, semiring Semiring,
+) error {
+	return strided(routine.GeamEx, batchCount).ex(exec).ints(int(transA), int(transB), m, n, k, int(semiring)).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC), d.strided(ldd, strideD))
+}
+
 // GemmBatched is [Gemm] for each member of a [Batch].
 func GemmBatched[T Number | Float16, A, B Scalar[T]](
 	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
@@ -416,4 +432,532 @@ func ScalStridedBatchedEx[T Element, A Scalar[T]](
 	h *Handle, n int, alpha A, x Slice[T], incx, stridex, batchCount int, exec Datatype,
 ) error {
 	return strided(routine.Scal, batchCount).ints(n).scalars(&alpha).ex(exec).run(h, x.strided(incx, stridex))
+}
+
+// SymmBatched is [Symm] for each member of a [Batch].
+func SymmBatched[T Number, A, B Scalar[T]](
+	h *Handle, side Side, uplo Fill, m, n int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Symm, batchCount).ints(int(side), int(uplo), m, n).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// SymmStridedBatched is [Symm] for batches that lie a stride apart.
+func SymmStridedBatched[T Number, A, B Scalar[T]](
+	h *Handle, side Side, uplo Fill, m, n int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Symm, batchCount).ints(int(side), int(uplo), m, n).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// HemmBatched is [Hemm] for each member of a [Batch].
+func HemmBatched[T Complex, A, B Scalar[T]](
+	h *Handle, side Side, uplo Fill, m, n int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Hemm, batchCount).ints(int(side), int(uplo), m, n).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// HemmStridedBatched is [Hemm] for batches that lie a stride apart.
+func HemmStridedBatched[T Complex, A, B Scalar[T]](
+	h *Handle, side Side, uplo Fill, m, n int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Hemm, batchCount).ints(int(side), int(uplo), m, n).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// SymvBatched is [Symv] for each member of a [Batch].
+func SymvBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, a Batch[T], lda int, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(routine.Symv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
+}
+
+// SymvStridedBatched is [Symv] for batches that lie a stride apart.
+func SymvStridedBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Symv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// HemvBatched is [Hemv] for each member of a [Batch].
+func HemvBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, a Batch[T], lda int, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(routine.Hemv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
+}
+
+// HemvStridedBatched is [Hemv] for batches that lie a stride apart.
+func HemvStridedBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Hemv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// SbmvBatched is [Sbmv] for each member of a [Batch].
+func SbmvBatched[T Real, A, B Scalar[T]](
+	h *Handle, uplo Fill, n, k int, alpha A, a Batch[T], lda int, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(routine.Sbmv, batchCount).ints(int(uplo), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
+}
+
+// SbmvStridedBatched is [Sbmv] for batches that lie a stride apart.
+func SbmvStridedBatched[T Real, A, B Scalar[T]](
+	h *Handle, uplo Fill, n, k int, alpha A, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Sbmv, batchCount).ints(int(uplo), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// HbmvBatched is [Hbmv] for each member of a [Batch].
+func HbmvBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, n, k int, alpha A, a Batch[T], lda int, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(routine.Hbmv, batchCount).ints(int(uplo), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
+}
+
+// HbmvStridedBatched is [Hbmv] for batches that lie a stride apart.
+func HbmvStridedBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, n, k int, alpha A, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Hbmv, batchCount).ints(int(uplo), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// SpmvBatched is [Spmv] for each member of a [Batch].
+func SpmvBatched[T Real, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, ap, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(routine.Spmv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, ap.operand(0), x.operand(incx), y.operand(incy))
+}
+
+// SpmvStridedBatched is [Spmv] for batches that lie a stride apart.
+func SpmvStridedBatched[T Real, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, ap Slice[T], strideAp int, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Spmv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, ap.strided(0, strideAp), x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// HpmvBatched is [Hpmv] for each member of a [Batch].
+func HpmvBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, ap, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(routine.Hpmv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, ap.operand(0), x.operand(incx), y.operand(incy))
+}
+
+// HpmvStridedBatched is [Hpmv] for batches that lie a stride apart.
+func HpmvStridedBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, ap Slice[T], strideAp int, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Hpmv, batchCount).ints(int(uplo), n).scalars(&alpha, &beta).
+		run(h, ap.strided(0, strideAp), x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// GbmvBatched is [Gbmv] for each member of a [Batch].
+func GbmvBatched[T Number, A, B Scalar[T]](
+	h *Handle, trans Operation, m, n, kl, ku int, alpha A, a Batch[T], lda int, x Batch[T], incx int, beta B, y Batch[T], incy, batchCount int,
+) error {
+	return batched(routine.Gbmv, batchCount).ints(int(trans), m, n, kl, ku).scalars(&alpha, &beta).
+		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
+}
+
+// GbmvStridedBatched is [Gbmv] for batches that lie a stride apart.
+func GbmvStridedBatched[T Number, A, B Scalar[T]](
+	h *Handle, trans Operation, m, n, kl, ku int, alpha A, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, beta B, y Slice[T], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Gbmv, batchCount).ints(int(trans), m, n, kl, ku).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
+}
+
+// SyrBatched is [Syr] for each member of a [Batch].
+func SyrBatched[T Number, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, a Batch[T], lda, batchCount int,
+) error {
+	return batched(routine.Syr, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), a.operand(lda))
+}
+
+// SyrStridedBatched is [Syr] for batches that lie a stride apart.
+func SyrStridedBatched[T Number, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, a Slice[T], lda, strideA, batchCount int,
+) error {
+	return strided(routine.Syr, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), a.strided(lda, strideA))
+}
+
+// HerBatched is [Her] for each member of a [Batch].
+func HerBatched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, a Batch[T], lda, batchCount int,
+) error {
+	return batched(routine.Her, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), a.operand(lda))
+}
+
+// HerStridedBatched is [Her] for batches that lie a stride apart.
+func HerStridedBatched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, a Slice[T], lda, strideA, batchCount int,
+) error {
+	return strided(routine.Her, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), a.strided(lda, strideA))
+}
+
+// SprBatched is [Spr] for each member of a [Batch].
+func SprBatched[T Number, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, ap Batch[T], batchCount int,
+) error {
+	return batched(routine.Spr, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), ap.operand(0))
+}
+
+// SprStridedBatched is [Spr] for batches that lie a stride apart.
+func SprStridedBatched[T Number, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, ap Slice[T], strideAp, batchCount int,
+) error {
+	return strided(routine.Spr, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), ap.strided(0, strideAp))
+}
+
+// HprBatched is [Hpr] for each member of a [Batch].
+func HprBatched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, ap Batch[T], batchCount int,
+) error {
+	return batched(routine.Hpr, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), ap.operand(0))
+}
+
+// HprStridedBatched is [Hpr] for batches that lie a stride apart.
+func HprStridedBatched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, ap Slice[T], strideAp, batchCount int,
+) error {
+	return strided(routine.Hpr, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), ap.strided(0, strideAp))
+}
+
+// Syr2Batched is [Syr2] for each member of a [Batch].
+func Syr2Batched[T Number, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, y Batch[T], incy int, a Batch[T], lda, batchCount int,
+) error {
+	return batched(routine.Syr2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), y.operand(incy), a.operand(lda))
+}
+
+// Syr2StridedBatched is [Syr2] for batches that lie a stride apart.
+func Syr2StridedBatched[T Number, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
+) error {
+	return strided(routine.Syr2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), y.strided(incy, stridey), a.strided(lda, strideA))
+}
+
+// Her2Batched is [Her2] for each member of a [Batch].
+func Her2Batched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, y Batch[T], incy int, a Batch[T], lda, batchCount int,
+) error {
+	return batched(routine.Her2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), y.operand(incy), a.operand(lda))
+}
+
+// Her2StridedBatched is [Her2] for batches that lie a stride apart.
+func Her2StridedBatched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, a Slice[T], lda, strideA, batchCount int,
+) error {
+	return strided(routine.Her2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), y.strided(incy, stridey), a.strided(lda, strideA))
+}
+
+// Spr2Batched is [Spr2] for each member of a [Batch].
+func Spr2Batched[T Real, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, y Batch[T], incy int, ap Batch[T], batchCount int,
+) error {
+	return batched(routine.Spr2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), y.operand(incy), ap.operand(0))
+}
+
+// Spr2StridedBatched is [Spr2] for batches that lie a stride apart.
+func Spr2StridedBatched[T Real, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, ap Slice[T], strideAp, batchCount int,
+) error {
+	return strided(routine.Spr2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), y.strided(incy, stridey), ap.strided(0, strideAp))
+}
+
+// Hpr2Batched is [Hpr2] for each member of a [Batch].
+func Hpr2Batched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Batch[T], incx int, y Batch[T], incy int, ap Batch[T], batchCount int,
+) error {
+	return batched(routine.Hpr2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.operand(incx), y.operand(incy), ap.operand(0))
+}
+
+// Hpr2StridedBatched is [Hpr2] for batches that lie a stride apart.
+func Hpr2StridedBatched[T Complex, A Scalar[T]](
+	h *Handle, uplo Fill, n int, alpha A, x Slice[T], incx, stridex int, y Slice[T], incy, stridey int, ap Slice[T], strideAp, batchCount int,
+) error {
+	return strided(routine.Hpr2, batchCount).ints(int(uplo), n).scalars(&alpha).
+		run(h, x.strided(incx, stridex), y.strided(incy, stridey), ap.strided(0, strideAp))
+}
+
+// SyrkBatched is [Syrk] for each member of a [Batch].
+func SyrkBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Batch[T], lda int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Syrk, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), c.operand(ldc))
+}
+
+// SyrkStridedBatched is [Syrk] for batches that lie a stride apart.
+func SyrkStridedBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Slice[T], lda, strideA int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Syrk, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), c.strided(ldc, strideC))
+}
+
+// HerkBatched is [Herk] for each member of a [Batch].
+func HerkBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Batch[T], lda int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Herk, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), c.operand(ldc))
+}
+
+// HerkStridedBatched is [Herk] for batches that lie a stride apart.
+func HerkStridedBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Slice[T], lda, strideA int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Herk, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), c.strided(ldc, strideC))
+}
+
+// Syr2kBatched is [Syr2k] for each member of a [Batch].
+func Syr2kBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Syr2k, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// Syr2kStridedBatched is [Syr2k] for batches that lie a stride apart.
+func Syr2kStridedBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Syr2k, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// Her2kBatched is [Her2k] for each member of a [Batch].
+func Her2kBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Her2k, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// Her2kStridedBatched is [Her2k] for batches that lie a stride apart.
+func Her2kStridedBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Her2k, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// SyrkxBatched is [Syrkx] for each member of a [Batch].
+func SyrkxBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Syrkx, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// SyrkxStridedBatched is [Syrkx] for batches that lie a stride apart.
+func SyrkxStridedBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Syrkx, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// HerkxBatched is [Herkx] for each member of a [Batch].
+func HerkxBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Herkx, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// HerkxStridedBatched is [Herkx] for batches that lie a stride apart.
+func HerkxStridedBatched[T Complex, A, B Scalar[T]](
+	h *Handle, uplo Fill, trans Operation, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Herkx, batchCount).ints(int(uplo), int(trans), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// GemmtBatched is [Gemmt] for each member of a [Batch].
+func GemmtBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, transA, transB Operation, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Gemmt, batchCount).ints(int(uplo), int(transA), int(transB), n, k).scalars(&alpha, &beta).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// GemmtStridedBatched is [Gemmt] for batches that lie a stride apart.
+func GemmtStridedBatched[T Number, A, B Scalar[T]](
+	h *Handle, uplo Fill, transA, transB Operation, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Gemmt, batchCount).ints(int(uplo), int(transA), int(transB), n, k).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// TrmmBatched is [Trmm] for each member of a [Batch].
+func TrmmBatched[T Number, A Scalar[T]](
+	h *Handle, side Side, uplo Fill, trans Operation, diag Diagonal, m, n int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, c Batch[T], ldc, batchCount int,
+) error {
+	return batched(routine.Trmm, batchCount).ints(int(side), int(uplo), int(trans), int(diag), m, n).scalars(&alpha).
+		run(h, a.operand(lda), b.operand(ldb), c.operand(ldc))
+}
+
+// TrmmStridedBatched is [Trmm] for batches that lie a stride apart.
+func TrmmStridedBatched[T Number, A Scalar[T]](
+	h *Handle, side Side, uplo Fill, trans Operation, diag Diagonal, m, n int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, c Slice[T], ldc, strideC, batchCount int,
+) error {
+	return strided(routine.Trmm, batchCount).ints(int(side), int(uplo), int(trans), int(diag), m, n).scalars(&alpha).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC))
+}
+
+// TrsmBatched is [Trsm] for each member of a [Batch].
+func TrsmBatched[T Number, A Scalar[T]](
+	h *Handle, side Side, uplo Fill, trans Operation, diag Diagonal, m, n int, alpha A, a Batch[T], lda int, b Batch[T], ldb, batchCount int,
+) error {
+	return batched(routine.Trsm, batchCount).ints(int(side), int(uplo), int(trans), int(diag), m, n).scalars(&alpha).
+		run(h, a.operand(lda), b.operand(ldb))
+}
+
+// TrsmStridedBatched is [Trsm] for batches that lie a stride apart.
+func TrsmStridedBatched[T Number, A Scalar[T]](
+	h *Handle, side Side, uplo Fill, trans Operation, diag Diagonal, m, n int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB, batchCount int,
+) error {
+	return strided(routine.Trsm, batchCount).ints(int(side), int(uplo), int(trans), int(diag), m, n).scalars(&alpha).
+		run(h, a.strided(lda, strideA), b.strided(ldb, strideB))
+}
+
+// TrtriBatched is [Trtri] for each member of a [Batch].
+func TrtriBatched[T Number](
+	h *Handle, uplo Fill, diag Diagonal, n int, a Batch[T], lda int, inverse Batch[T], ldinverse, batchCount int,
+) error {
+	return batched(routine.Trtri, batchCount).ints(int(uplo), int(diag), n).
+		run(h, a.operand(lda), inverse.operand(ldinverse))
+}
+
+// TrtriStridedBatched is [Trtri] for batches that lie a stride apart.
+func TrtriStridedBatched[T Number](
+	h *Handle, uplo Fill, diag Diagonal, n int, a Slice[T], lda, strideA int, inverse Slice[T], ldinverse, strideInverse, batchCount int,
+) error {
+	return strided(routine.Trtri, batchCount).ints(int(uplo), int(diag), n).
+		run(h, a.strided(lda, strideA), inverse.strided(ldinverse, strideInverse))
+}
+
+// TrmvBatched is [Trmv] for each member of a [Batch].
+func TrmvBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, a Batch[T], lda int, x Batch[T], incx, batchCount int,
+) error {
+	return batched(routine.Trmv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, a.operand(lda), x.operand(incx))
+}
+
+// TrmvStridedBatched is [Trmv] for batches that lie a stride apart.
+func TrmvStridedBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, a Slice[T], lda, strideA int, x Slice[T], incx, stridex, batchCount int,
+) error {
+	return strided(routine.Trmv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex))
+}
+
+// TbmvBatched is [Tbmv] for each member of a [Batch].
+func TbmvBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n, k int, a Batch[T], lda int, x Batch[T], incx, batchCount int,
+) error {
+	return batched(routine.Tbmv, batchCount).ints(int(uplo), int(trans), int(diag), n, k).
+		run(h, a.operand(lda), x.operand(incx))
+}
+
+// TbmvStridedBatched is [Tbmv] for batches that lie a stride apart.
+func TbmvStridedBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n, k int, a Slice[T], lda, strideA int, x Slice[T], incx, stridex, batchCount int,
+) error {
+	return strided(routine.Tbmv, batchCount).ints(int(uplo), int(trans), int(diag), n, k).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex))
+}
+
+// TpmvBatched is [Tpmv] for each member of a [Batch].
+func TpmvBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, ap, x Batch[T], incx, batchCount int,
+) error {
+	return batched(routine.Tpmv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, ap.operand(0), x.operand(incx))
+}
+
+// TpmvStridedBatched is [Tpmv] for batches that lie a stride apart.
+func TpmvStridedBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, ap Slice[T], strideAp int, x Slice[T], incx, stridex, batchCount int,
+) error {
+	return strided(routine.Tpmv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, ap.strided(0, strideAp), x.strided(incx, stridex))
+}
+
+// TrsvBatched is [Trsv] for each member of a [Batch].
+func TrsvBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, a Batch[T], lda int, x Batch[T], incx, batchCount int,
+) error {
+	return batched(routine.Trsv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, a.operand(lda), x.operand(incx))
+}
+
+// TrsvStridedBatched is [Trsv] for batches that lie a stride apart.
+func TrsvStridedBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, a Slice[T], lda, strideA int, x Slice[T], incx, stridex, batchCount int,
+) error {
+	return strided(routine.Trsv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex))
+}
+
+// TbsvBatched is [Tbsv] for each member of a [Batch].
+func TbsvBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n, k int, a Batch[T], lda int, x Batch[T], incx, batchCount int,
+) error {
+	return batched(routine.Tbsv, batchCount).ints(int(uplo), int(trans), int(diag), n, k).
+		run(h, a.operand(lda), x.operand(incx))
+}
+
+// TbsvStridedBatched is [Tbsv] for batches that lie a stride apart.
+func TbsvStridedBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n, k int, a Slice[T], lda, strideA int, x Slice[T], incx, stridex, batchCount int,
+) error {
+	return strided(routine.Tbsv, batchCount).ints(int(uplo), int(trans), int(diag), n, k).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex))
+}
+
+// TpsvBatched is [Tpsv] for each member of a [Batch].
+func TpsvBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, ap, x Batch[T], incx, batchCount int,
+) error {
+	return batched(routine.Tpsv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, ap.operand(0), x.operand(incx))
+}
+
+// TpsvStridedBatched is [Tpsv] for batches that lie a stride apart.
+func TpsvStridedBatched[T Number](
+	h *Handle, uplo Fill, trans Operation, diag Diagonal, n int, ap Slice[T], strideAp int, x Slice[T], incx, stridex, batchCount int,
+) error {
+	return strided(routine.Tpsv, batchCount).ints(int(uplo), int(trans), int(diag), n).
+		run(h, ap.strided(0, strideAp), x.strided(incx, stridex))
 }

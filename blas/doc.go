@@ -12,7 +12,7 @@
 //
 // The bits of a result depend on the routine, the types, the sizes and the data
 // alone: not on the batch form or the increments, nor on the device, except that
-// [Gemm] uses the device's own multiply-add unless [WithPortable] is given. Elementwise routines
+// [Gemm] and the other products of matrices use the device's own multiply-add unless [WithPortable] is given. Elementwise routines
 // round each operation of their formula once. [Float16] and [BFloat16] are widened
 // to float32, and rounded once at the end.
 //
@@ -36,6 +36,16 @@
 //	Ger, Geru  exchange x with y; for Gerc, conjugate y yourself and use Geru
 //	Geam       nothing more
 //	Gemm       exchange A with B, and transA with transB
+//	triangles  also exchange Upper with Lower, and Left with Right
+//
+// Of a symmetric, Hermitian or triangular matrix, only the triangle that uplo names is
+// read or written. It may also be a band or packed, with element (i, j) at
+//
+//	a[ku + i-j + j·lda]       in a band with ku diagonals above the main one: k for Upper, 0 for Lower
+//	ap[i + j·(j+1)/2]         in a packed Upper triangle
+//	ap[i + j·(2·n-j-1)/2]     in a packed Lower one
+//
+// A Slice need only reach the last element that is stored.
 //
 // # Batches
 //

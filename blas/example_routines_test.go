@@ -2,6 +2,7 @@ package blas_test
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/vkblas/vkblas/blas"
 )
@@ -385,4 +386,39 @@ func ExampleGemmEx() {
 	check(blas.GemmEx(h, blas.Trans, blas.NoTrans, 1, 1, 2, 1, a, 2, a, 2, 0, blas.Slice[int32]{}, 1, d, 1, blas.I32))
 	fmt.Println(fetch(d))
 	// Output: [26384]
+}
+
+func ExampleTrsm() {
+	h := must(blas.New())
+	defer h.Close()
+	lower := must(blas.Upload(h, []float32{2, 1, 0, 4}))
+	b := must(blas.Upload(h, []float32{2, 9, 4, 14})) // two right-hand sides
+
+	check(blas.Trsm(h, blas.Left, blas.Lower, blas.NoTrans, blas.NonUnit, 2, 2, 1, lower, 2, b, 2))
+	fmt.Println(fetch(b))
+	// Output: [1 2 2 3]
+}
+
+func ExampleSbmv() {
+	h := must(blas.New())
+	defer h.Close()
+	laplacian := must(blas.Upload(h, []float32{2, -1, 2, -1, 2})) // each column from its diagonal down
+	x := must(blas.Upload(h, []float32{1, 4, 9}))
+	y := must(blas.Alloc[float32](h, 3))
+
+	check(blas.Sbmv(h, blas.Lower, 3, 1, 1, laplacian, 2, x, 1, 0, y, 1))
+	fmt.Println(fetch(y))
+	// Output: [-2 -2 14]
+}
+
+func ExampleGeamEx() {
+	h := must(blas.New())
+	defer h.Close()
+	far := float32(math.Inf(1))
+	roads := must(blas.Upload(h, []float32{0, 1, far, 1, 0, 2, far, 2, 0}))
+	paths := must(blas.Alloc[float32](h, 3*3))
+
+	check(blas.GeamEx(h, blas.NoTrans, blas.NoTrans, 3, 3, 3, 1, roads, 3, roads, 3, 0, blas.Slice[float32]{}, 3, paths, 3, blas.F32, blas.MinPlus))
+	fmt.Println(fetch(paths))
+	// Output: [0 1 3 1 0 2 3 2 0]
 }

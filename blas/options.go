@@ -15,7 +15,7 @@ type config engine.Config
 // part of its name in any case, such as "radeon". It overrides VKBLAS_DEVICE, unless it is empty.
 func WithDevice(indexOrName string) Option { return func(c *config) { c.Device = indexOrName } }
 
-// WithPortable gives [Gemm] the same bits on every device, as the other routines always have: no fused
+// WithPortable gives [Gemm] and the rest of Level 3 the same bits on every device, as the other routines always have: no fused
 // multiply-add, no matrix units, and subnormals kept. It costs about half the speed. It overrides VKBLAS_PORTABLE.
 func WithPortable(on bool) Option { return func(c *config) { c.Portable = &on } }
 

@@ -5,6 +5,9 @@ import "github.com/vkblas/vkblas/internal/dtype"
 // Real is a real element type that Go has.
 type Real interface{ float32 | float64 }
 
+// Complex is a complex element type.
+type Complex interface{ complex64 | complex128 }
+
 // Number is a real or complex element type that Go has.
 type Number interface{ Real | complex64 | complex128 }
 
@@ -85,13 +88,13 @@ const (
 // String returns rocBLAS's name, such as "f32_r".
 func (d Datatype) String() string { return dtype.Type(d).Name() }
 
-// Side says on which side of A the diagonal matrix of [Dgmm] stands. The numbers are those of rocblas_side.
+// Side says on which side of the other factor a square or diagonal matrix stands. The numbers are those of rocblas_side.
 type Side int
 
 // The sides.
 const (
-	Left  Side = 141 // scale the rows
-	Right Side = 142 // scale the columns
+	Left  Side = 141 // in Dgmm, scale the rows
+	Right Side = 142 // in Dgmm, scale the columns
 )
 
 // Operation says how a routine reads a matrix. The numbers are those of rocblas_operation.
@@ -102,6 +105,33 @@ const (
 	NoTrans   Operation = 111 // A
 	Trans     Operation = 112 // Aᵀ
 	ConjTrans Operation = 113 // Aᴴ
+)
+
+// Fill names the triangle of a matrix that is stored. The numbers are those of rocblas_fill.
+type Fill int
+
+// The triangles. Each includes the diagonal.
+const (
+	Upper Fill = 121
+	Lower Fill = 122
+)
+
+// Diagonal says whether a triangular matrix's diagonal is stored. The numbers are those of rocblas_diagonal.
+type Diagonal int
+
+// The kinds of diagonal.
+const (
+	NonUnit Diagonal = 131
+	Unit    Diagonal = 132 // all ones, whatever is stored there
+)
+
+// Semiring says what [GeamEx] computes. The numbers are those of rocblas_geam_ex_operation.
+type Semiring int
+
+// The semirings.
+const (
+	MinPlus Semiring = 0 // the minimum of sums
+	PlusMin Semiring = 1 // the sum of minima
 )
 
 func typeOf[T Storable]() dtype.Type {

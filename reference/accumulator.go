@@ -79,6 +79,11 @@ func bandedModulus(re, im float64) (modulus float64, steps int) {
 	return math.Sqrt(re*re + im*im), steps
 }
 
+func modulus[T Number](x T) Wide {
+	scaled, steps := bandedModulus(parts(x))
+	return NewWide(scaled).Ldexp(steps * bandStep)
+}
+
 func (a *modulusAccumulator) total() (sum Wide) {
 	for i, x := range a {
 		sum = sum.Add(NewWide(x).Ldexp((i - 2) * bandStep))

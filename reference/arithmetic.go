@@ -95,3 +95,10 @@ func hasNaN[T Number](x T) bool {
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func fromReal[T Number](x float64) T { return fromParts[T](x, 0) }
+
+func realPart[T Number](x T) T {
+	re, _ := parts(x)
+	return fromReal[T](re)
+}

@@ -6,7 +6,11 @@
 // lowest address, and element i of n lies at (n-1-i)*|inc|. Nothing is
 // validated: a slice that is too short panics.
 //
-// Sums ([Dot], [Asum], [Nrm2], [Gemv], [Gemm]) and [Rotg] carry more than 100 bits and
+// The routines on triangles and bands, and those of Level 3, read each operand through an
+// [Array] and return a [Product], so that a few elements of a huge result can be
+// checked. Those that solve take a solution too, and return its residual.
+//
+// Sums ([Dot], [Asum], [Nrm2], [Gemv], a Product) and [Rotg] carry more than 100 bits and
 // an unlimited exponent, and return a [Wide] to measure errors against. All
 // other routines give the exact bits to expect: each operation is rounded
 // once, to nearest even, on every CPU. For 16-bit types, widen the operands to

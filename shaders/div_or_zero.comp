@@ -11,22 +11,6 @@ bool prepare(uvec3 point, inout T factors[FACTORS]) {
     return true;
 }
 
-// Both are scaled as high as their products allow, so that small parts keep
-// their bits. For moderate operands that would change nothing.
-Pair divide(Pair x, Pair y) {
-    const int HIGHEST = REAL_SIZE == 4 ? 60 : 500;
-    int xExponent, yExponent;
-    if (careful) {
-        if (isFinite(x) && !isFinite(y) && !isNaN(y)) return Pair(0);
-        xExponent = exponentOf(x);
-        yExponent = exponentOf(y);
-        x = scaled(x, HIGHEST - xExponent);
-        y = scaled(y, HIGHEST - yExponent);
-    }
-    Pair q = divide(mul(watched(x), conjugated(watched(y), true)), squaredModulus(y));
-    return careful ? Pair(scaled(q.x, xExponent - yExponent, true), scaled(q.y, xExponent - yExponent, true)) : q;
-}
-
 void apply(T factors[FACTORS], inout T x, inout T y, inout T z) {
     T alpha = factors[0];
     // The quick division suspects a NaN in x.

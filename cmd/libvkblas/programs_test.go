@@ -24,6 +24,7 @@ func TestPrograms(t *testing.T) {
 		"pointers.c":       nil,
 		"signals.c":        nil,
 		"transfers.c":      nil,
+		"trsm_ex.c":        nil,
 		"threads.c":        {"-pthread"},
 		"process.c":        {"-ffast-math", "-lm"},
 	} {

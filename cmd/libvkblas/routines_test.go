@@ -58,7 +58,10 @@ func pointer(onHost bool, offset int) string {
 // add gives each argument a value of its own, so that two in the wrong order would show.
 func (p *program) add(name string, c routine.Call, hostMode bool) {
 	t := trial{Call: &c, name: name, hostMode: hostMode}
-	c.Side, c.TransA, c.TransB, c.M, c.N, c.K = routine.Right, routine.ConjTrans, routine.NoTrans, 5, 7, 6
+	c.Ints = routine.Ints{Side: routine.Right, Uplo: routine.Lower, Diag: routine.NonUnit, TransA: routine.ConjTrans, TransB: routine.NoTrans, M: 5, N: 7, K: 6, KL: 1, KU: 2, Batch: 1}
+	if c.Semiring = 1; !c.Routine.Takes(routine.TransA, c.TransA, c.Type()) {
+		c.TransA = routine.Trans
+	}
 	if c.Form != routine.Plain {
 		c.Batch = batches
 	}

@@ -33,7 +33,13 @@ var functions = func() map[string][]*routine.Call {
 	return all
 }()
 
-func functionName(text string) string { return strings.TrimSuffix(strings.ToLower(text), "_64") }
+func functionName(text string) string {
+	name := strings.TrimSuffix(strings.ToLower(text), "_64")
+	if strings.HasPrefix(name, routine.Trsm.Name) {
+		return strings.TrimSuffix(name, "_ex") // which is the same call
+	}
+	return name
+}
 
 // function starts the call that the function and the types name.
 func (v *values) function() (routine.Call, error) {

@@ -123,7 +123,8 @@ func (j *Job) defaultNumber(f routine.Param, v *values, d *dialect) int {
 	case f.Kind == routine.IntParam:
 		return f.Int.Default
 	case f.Kind == routine.IncParam && spec.Kind == routine.Matrix:
-		return max(defaultLD, spec.Rows.Of(&j.Call.Ints))
+		rows, _ := spec.Shape(&j.Call.Ints)
+		return max(defaultLD, rows)
 	case f.Kind == routine.IncParam:
 		return d.inc
 	case v.has("stride_scale"):
@@ -146,7 +147,8 @@ func (j *Job) packedStride(i int) int {
 	case routine.Vector:
 		return int(min(float64(dims[0])*inc, tooMany))
 	case routine.Matrix:
-		return int(min(float64(dims[1])*inc, tooMany))
+		_, cols := one.Routine.Operands[i].Shape(&one.Ints)
+		return int(min(float64(max(cols, 0))*inc, tooMany))
 	default:
 		return dims[0]
 	}

@@ -56,6 +56,7 @@ var options = withUnused(slices.Concat([]option{
 },
 	each(option{usage: "one argument's `type` (default: that of -r)"}, strings.Join(routine.TypeKeys, " ")),
 	each(option{usage: "that `number` of gemm_ex (default 0)"}, "solution_index flags"),
+	each(option{usage: "`0` for the minimum of sums, 1 for the sum of minima"}, "geam_ex_op"),
 	each(option{usage: "the imaginary `part` (default 0)"}, "alphai betai"),
 	each(option{usage: "the scalar's `place`: host, device, per_batch or null (default host)"}, "alpha_mode beta_mode"),
 ))
@@ -91,7 +92,7 @@ func hasKey(list []option, key string) bool {
 // withUnused adds the options of rocblas-bench's that no routine takes.
 func withUnused(list []option) []option {
 	theirs := slices.Concat(
-		each(option{}, "kl ku incb uplo diag any_stride arithmetic_check math_mode"),
+		each(option{}, "incb any_stride arithmetic_check math_mode"),
 		each(option{isSwitch: true}, "fortran outofplace c_noalias_d"),
 	)
 	for _, o := range theirs {

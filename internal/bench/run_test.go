@@ -284,8 +284,8 @@ func TestAReplayGoesOnPastWhatItCannotRun(t *testing.T) {
 @ -f axpy --alpha_mode null
 @ -f asum -n 1000000 --batch_count 9 --workspace 1
 @ -f asum -r d
-@ -f trsm
-@ -f trsm
+@ -f syrk_ex
+@ -f syrk_ex
 @ -f asum -n -1
 @ -f asum -n -1
 `, "@", "./rocblas-bench"))
@@ -301,7 +301,7 @@ line 5: blas: axpy: alpha is null: invalid pointer
 line 6: blas: asum: the workspace has 64 bytes, .*: memory error
 Timed 1 different calls, which stand for 2 calls and \S+ ms.
 Skipped, since vkblas lacks them:
-         2 "trsm"
+         2 "syrk_ex"
          1 "asum" for f64_r on this device
 $`, remarks.String())
 }

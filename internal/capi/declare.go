@@ -33,7 +33,7 @@ func routineEntries() (entries []Entry) {
 			}
 		}
 	}
-	return entries
+	return append(entries, trsmExEntries()...)
 }
 
 func routineEntry(c *routine.Call, w width) Entry {
@@ -44,13 +44,17 @@ func routineEntry(c *routine.Call, w width) Entry {
 		}
 	}
 	params := c.Params()
-	declarations := []string{"rocblas_handle handle"}
-	for _, p := range params {
-		declarations = append(declarations, declare(c, p, w))
-	}
-	return Entry{Name: c.Name(), Params: declarations, Call: c, run: func(l *Library, args []int) error {
+	return Entry{Name: c.Name(), Params: declarations(c, params, w), Call: c, run: func(l *Library, args []int) error {
 		return l.callRoutine(*c, params, args)
 	}}
+}
+
+func declarations(c *routine.Call, params []routine.Param, w width) []string {
+	all := []string{"rocblas_handle handle"}
+	for _, p := range params {
+		all = append(all, declare(c, p, w))
+	}
+	return all
 }
 
 func declare(c *routine.Call, p routine.Param, w width) string {

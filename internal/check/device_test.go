@@ -40,7 +40,7 @@ func TestEdgesReachEveryVariant(t *testing.T) {
 	built, info := h.Launcher().Built(), h.Device()
 	for _, v := range h.Launcher().Variants() {
 		switch {
-		case v.Kernel == kernel.Scan.Kernel || v.Kernel == kernel.Copy.Kernel && v.Type == "f16":
+		case v.Kernel == kernel.Scan.Kernel || v.Kernel.Name == "multiply_adds" || v.Kernel == kernel.Copy.Kernel && v.Type == "f16":
 			// No routine launches these.
 		case testing.Short() || !info.Float64 || !info.Storage16:
 			assert.True(t, slices.ContainsFunc(built, func(b kernel.Variant) bool { return b.Kernel == v.Kernel }), "no case of %s ran", v.Kernel.Name)
@@ -81,11 +81,15 @@ func TestReleasedRoutinesKeepTheirBits(t *testing.T) {
 func rewriteDigests(t *testing.T) {
 	var digests [2]map[string]string
 	for level := range digests {
-		var results []result
-		for _, c := range Level(level).digestCases() {
-			outcome, err := runCase(shared(t), c, true)
-			require.NoError(t, err, c)
-			results = append(results, result{c, *outcome})
+		plan := Plan{Digested: Level(level).digestCases()}
+		results := make([]result, plan.Len())
+		require.NoError(t, plan.Run(t.Context(), shared(t), func(e Event) {
+			if e.Outcome != nil {
+				results[e.Index] = result{plan.Digested[e.Index], *e.Outcome}
+			}
+		}))
+		for _, r := range results {
+			require.Empty(t, r.Error, r.Case)
 		}
 		digests[level] = familyDigests(results)
 	}

@@ -127,6 +127,9 @@ func scalarEdges(family harness.Case) (cases []harness.Case) {
 		for _, value := range []float64{0, 1, harness.ThreeTiniest(family.Signature.Scalars[i])} {
 			for short, kind := range []harness.Kind{harness.WideRange, harness.Special} {
 				c := sized(family, routine.StridedBatched, size{9, 2, 3}, short)
+				if family.Routine.Trial.Product {
+					c = shape{9 - short, 2, 3, 3}.of(family, routine.StridedBatched)
+				}
 				c.SetScalar(i, complex(value, 0), harness.Device)
 				c.Data = kind
 				cases = append(cases, c)
@@ -178,7 +181,7 @@ func Edges() (cases []harness.Case) {
 	choose := fixedChooser()
 	for family := range harness.Families() {
 		switch {
-		case family.Routine.Fast:
+		case family.Routine.Trial.Product:
 			cases = slices.Concat(cases, scalarEdges(family), productEdges(choose, family))
 		case repeats(family.Signature):
 			cases = append(cases, spread(choose, family, few)...)
@@ -197,7 +200,7 @@ func Large() (cases []harness.Case) {
 		if repeats(family.Signature) {
 			continue
 		}
-		if family.Routine.Fast {
+		if family.Routine.Trial.Product {
 			cases = append(cases, largeProducts(choose, family)...)
 			continue
 		}

@@ -72,13 +72,16 @@ func thinned(cases []harness.Case, turn int) []harness.Case {
 	})
 }
 
+// matrixSuites are rocBLAS's tables of shapes for the routines on matrices.
+var matrixSuites = map[*routine.Routine]func(harness.Case) []harness.Case{routine.Dgmm: dgmmCases}
+
 func rocblasCases(family harness.Case) (cases []harness.Case) {
 	var matrices []vectorMatrix
 	switch r := family.Routine; {
 	case r.Extension:
 		return nil
-	case r == routine.Dgmm:
-		return dgmmCases(family)
+	case matrixSuites[r] != nil:
+		return matrixSuites[r](family)
 	case !r.HasKind(routine.Result):
 		return nil
 	case r.PositiveInc:

@@ -21,13 +21,13 @@ type Addresses struct {
 	Operands [routine.MaxOperands]uintptr
 }
 
-// arguments are those after the handle. Their order is rocBLAS's, and so is that of the enums' values.
+// arguments are those after the handle. Their order is rocBLAS's, and so is that of the enums' values, but for the triangles'.
 func arguments(c *routine.Call, at Addresses) (args []uintptr) {
 	for _, p := range c.Params() {
 		switch {
 		case c.Routine.ScalarsOfExec && p.Key == "compute_type":
 			return append(args, computeTypes[c.Exec], defaultAlgorithm)
-		case c.Routine == routine.GemmEx && p.Index == c.Routine.OperandNamed("C"), c.Routine == routine.GemmEx && p.Key == "c_type":
+		case c.Routine.ScalarsOfExec && (p.Name == "C" || p.Key == "c_type"):
 			// cuBLAS has one matrix for C and D, so it does the same work only where beta is 0.
 		case p.Kind == routine.ScalarParam:
 			args = append(args, at.Scalars[p.Index])
@@ -35,6 +35,8 @@ func arguments(c *routine.Call, at Addresses) (args []uintptr) {
 			args = append(args, at.Operands[p.Index])
 		case p.Kind == routine.TypeParam:
 			args = append(args, dataTypes[dtype.Type(p.Get(c))])
+		case p.Int == routine.Uplo:
+			args = append(args, uintptr(routine.Lower-p.Get(c)))
 		case p.Kind == routine.IntParam && !p.Int.IsSize():
 			args = append(args, uintptr(p.Get(c)-p.Int.Default))
 		default:

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -122,6 +123,45 @@ var orders = map[*routine.Routine][]orderRow{
 	routine.Ger: level2Order, routine.Gerc: level2Order,
 }
 
+// The routines on triangles and bands go by their shapes.
+func init() {
+	sizes := []orderRow{
+		{"n=-1 batch_count=0", status.InvalidSize}, {"batch_count=-1 n=0", status.InvalidSize}, {"n=0 all=null", leavesAll}, {"batch_count=0 all=null", leavesAll},
+	}
+	add := func(routines []*routine.Routine, rows ...orderRow) {
+		for _, r := range routines {
+			if orders[r] == nil {
+				orders[r] = slices.Clone(sizes)
+				for _, spec := range r.Operands {
+					orders[r] = append(orders[r], orderRow{spec.Name + "=null", status.InvalidPointer})
+				}
+			}
+			orders[r] = append(orders[r], rows...)
+		}
+	}
+	type list = []*routine.Routine
+	products := list{routine.Symv, routine.Hemv, routine.Sbmv, routine.Hbmv, routine.Spmv, routine.Hpmv}
+	vectors := list{routine.Trmv, routine.Tbmv, routine.Tpmv, routine.Trsv, routine.Tbsv, routine.Tpsv}
+	updates := list{routine.Syr, routine.Her, routine.Spr, routine.Hpr, routine.Syr2, routine.Her2, routine.Spr2, routine.Hpr2}
+	ranks := list{routine.Syrk, routine.Herk, routine.Syr2k, routine.Her2k, routine.Syrkx, routine.Herkx, routine.Gemmt}
+	sided := list{routine.Symm, routine.Hemm, routine.Trmm, routine.Trsm}
+	add(slices.Concat(products, vectors, updates, ranks, sided, list{routine.Trtri}), orderRow{"uplo=123 n=-1", status.InvalidValue})
+	add(slices.Concat(products, vectors, updates, list{routine.Gbmv}), orderRow{"incx=0 n=0", status.InvalidSize}, orderRow{"incx=-1", computesAll})
+	add(slices.Concat(products, sided[:2], ranks, list{routine.Gbmv}), orderRow{"beta=null", status.InvalidPointer}, orderRow{"alpha=null beta=1", status.InvalidPointer},
+		orderRow{"alpha=0 beta=1 x=null y=null C=null", leavesAll}, orderRow{"alpha=0 A=null AP=null", computesAll})
+	add(updates, orderRow{"alpha=null", status.InvalidPointer}, orderRow{"alpha=0 x=null", leavesAll}, orderRow{"alpha=0 alpha=device", leavesAll})
+	add(list{routine.Symv, routine.Trsv, routine.Syr}, orderRow{"n=0 lda=0", status.InvalidSize})
+	add(list{routine.Sbmv, routine.Hbmv, routine.Tbmv, routine.Tbsv}, orderRow{"k=-1 n=0", status.InvalidSize}, orderRow{"lda=2 n=0", status.InvalidSize})
+	add(list{routine.Gbmv}, orderRow{"lda=4 m=0", status.InvalidSize}, orderRow{"kl=-1", status.InvalidSize}, orderRow{"m=0", leavesAll})
+	add(slices.Concat(vectors, sided[2:], list{routine.Trtri}), orderRow{"diag=130 n=-1", status.InvalidValue})
+	add(ranks, orderRow{"k=0 beta=1 alpha=null C=null", leavesAll}, orderRow{"k=0 alpha=null A=null", computesAll}, orderRow{"n=0 lda=0 ldc=0", leavesAll})
+	add(list{routine.Herk, routine.Her2k, routine.Herkx}, orderRow{"transA=112 n=-1", status.InvalidValue})
+	add(list{routine.Syrk}, orderRow{"transA=113 n=0", leavesAll})
+	add(sided, orderRow{"side=143 m=-1", status.InvalidValue}, orderRow{"side=142 lda=6", status.InvalidSize}, orderRow{"m=0 lda=0 ldb=0", leavesAll})
+	add(sided[2:], orderRow{"alpha=null", status.InvalidPointer}, orderRow{"alpha=0 A=null", computesAll})
+	add(list{routine.GeamEx}, orderRow{"transB=113 n=-1", status.InvalidValue}, orderRow{"k=0 ldb=0 alpha=null A=null", computesAll}, orderRow{"beta=0 C=null", computesAll})
+}
+
 // change returns false if the call has nothing that the change could apply to.
 func (p *problem) change(t *testing.T, h **engine.Handle, name, value string) (applies bool) {
 	number, _ := strconv.Atoi(value)
@@ -138,7 +178,8 @@ func (p *problem) change(t *testing.T, h **engine.Handle, name, value string) (a
 	case "flag":
 		p.Operands[2] = routine.Operand{Type: dtype.F32, Stride: 5, Host: bytesOf(dtype.F32, repeated(float64(number), 15)...)}
 	default:
-		return p.changeParam(t, name, value, number) || name == "beta"
+		// Rows are shared among routines that name their operands differently.
+		return p.changeParam(t, name, value, number) || name == "beta" || p.Routine.Trial.Product && value == "null"
 	}
 	return true
 }
@@ -165,7 +206,7 @@ func (p *problem) changeParam(t *testing.T, name, value string, number int) (fou
 }
 
 func TestOrderOfChecks(t *testing.T) {
-	forEachRoutine(t, func(t *testing.T, r *routine.Routine) {
+	forEach(t, routine.All, func(t *testing.T, r *routine.Routine) {
 		require.NotEmpty(t, orders[r], "every routine needs its order here")
 		for _, row := range orders[r] {
 			ran := false

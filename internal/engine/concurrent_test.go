@@ -33,7 +33,7 @@ func together(t *testing.T, work func(t *testing.T, worker int)) {
 func mixRoutines(t *testing.T, handle func(*testing.T) *engine.Handle) {
 	var calls []*routine.Call
 	var want [][][]byte
-	for i, r := range routine.All {
+	for i, r := range singleRoutines {
 		calls = append(calls, packedCall(r, routine.Forms[i%len(routine.Forms)], 5, 7, 3))
 		want = append(want, undisturbed(t, calls[i], 3))
 	}

@@ -176,7 +176,7 @@ func TestALostDeviceFailsEveryWaiterAndLaterCall(t *testing.T) {
 	x := uploadFloats(t, h, 1, 2, 3)
 	recording := recordingOf(t, h, func(h *engine.Handle) error { return h.Zero(x) })
 	var problems []*problem
-	for _, r := range routine.All {
+	for _, r := range singleRoutines {
 		problems = append(problems, smallProblem(t, h, r, routine.Batched))
 	}
 	waiters := stalledWaiters(t, h, d, x)

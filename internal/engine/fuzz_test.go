@@ -113,27 +113,46 @@ func oracleAllows(c *routine.Call) bool {
 		zeroesResults := slices.ContainsFunc(c.Routine.Operands, func(s routine.OperandSpec) bool { return s.Kind == routine.Result })
 		return !zeroesResults || dims[2] <= room
 	}
+	// A product's operands count against the limit, and another routine's block.
 	work := big.NewInt(1)
 	for _, dim := range dims {
-		work.Mul(work, big.NewInt(int64(dim)))
+		if !c.Routine.Trial.Product {
+			work.Mul(work, big.NewInt(int64(dim)))
+		}
 	}
 	allowed := work.Cmp(big.NewInt(1<<38)) <= 0 && (c.Form != routine.Batched || dims[2] <= roomMembers)
-	factor := new(big.Int).Mul(big.NewInt(int64(c.K)), big.NewInt(int64(max(c.M, c.N))))
-	allowed = allowed && factor.Mul(factor, big.NewInt(int64(dims[2]))).Cmp(big.NewInt(1<<38)) <= 0
 	for i := range c.Routine.Operands {
-		allowed = allowed && fitsRoom(c, i)
+		allowed = allowed && fitsRoom(c, i) && (!c.Routine.Trial.Product || new(c.Stored(i)).Count()*float64(dims[2]) <= 1<<38)
 	}
 	return allowed
 }
 
 // breaksSizeRules holds the cases that rocBLAS calls an invalid size.
 func breaksSizeRules(c *routine.Call) (broken bool) {
-	dims, level2 := c.Dims(), c.Routine == routine.Gemv || c.Routine == routine.Ger || c.Routine == routine.Gerc
+	dims, level2 := c.Dims(), c.Routine.HasMatrix && c.Routine.HasKind(routine.Vector) && c.Routine != routine.Dgmm
 	for i, spec := range c.Routine.Operands {
-		inc := c.Operands[i].Inc
-		broken = broken || spec.Kind == routine.Matrix && (inc < spec.Rows.Of(&c.Ints) || min(slices.Min(dims[:]), c.K) < 0) || level2 && inc == 0
+		inc, rows := c.Operands[i].Inc, spec.Rows.Of(&c.Ints)
+		if below, above, banded := bandOf(c, i); banded {
+			broken, rows = broken || inc <= below || inc-max(below, 0) <= above, 0
+		}
+		broken = broken || spec.Kind == routine.Matrix && inc < rows || level2 && spec.Kind != routine.Packed && c.Operands[i].Inc == 0
 	}
+	broken = broken || c.Routine.HasMatrix && min(slices.Min(dims[:]), c.K, c.KL, c.KU) < 0
 	return broken || (c.Routine == routine.Dot || c.Routine == routine.Dotc) && dims[2] < 0
+}
+
+// bandOf gives the diagonals that the storage of operand i has room for, if it is banded.
+func bandOf(c *routine.Call, i int) (below, above int, banded bool) {
+	switch {
+	case i > 0 || c.Routine.Trial.Set != "level2":
+		return 0, 0, false
+	case c.Uplo == routine.Upper:
+		return 0, c.K, c.Routine.Has(routine.K)
+	case c.Uplo == routine.Lower:
+		return c.K, 0, c.Routine.Has(routine.K)
+	default:
+		return c.KL, c.KU, true
+	}
 }
 
 // stepsOf gives an operand's sizes, and its steps within a member or the whole.
@@ -146,7 +165,7 @@ func stepsOf(c *routine.Call, i int) (dims, steps [3]int) {
 		steps[1] = c.Operands[i].Inc
 	case routine.Result:
 		steps[2] = 1
-	case routine.Values:
+	case routine.Values, routine.Packed:
 	}
 	if c.IsTable(i) {
 		dims[2] = 1
@@ -186,6 +205,11 @@ func fitsRoom(c *routine.Call, i int) bool {
 		reach := new(big.Int).Mul(big.NewInt(int64(dim-1)), big.NewInt(int64(steps[d])))
 		last.Add(last, reach.Abs(reach))
 	}
+	if below, above, banded := bandOf(c, i); banded {
+		// The last column ends at its last element.
+		rows := c.Routine.Operands[i].Rows.Of(&c.Ints)
+		last.Sub(last, big.NewInt(int64(dims[0]-1))).Add(last, big.NewInt(int64(above))).Add(last, big.NewInt(int64(min(below, rows-dims[1]))))
+	}
 	if last.Cmp(big.NewInt(room)) >= 0 {
 		return false
 	}
@@ -212,11 +236,11 @@ func lasting(c *routine.Call, dims [3]int) [3]int {
 func TestEachIntegerAtEachEdge(t *testing.T) {
 	f := newFenced(t)
 	forEachForm(t, func(t *testing.T, r *routine.Routine, form routine.Form) {
-		require.True(t, f.try(t, packedCall(r, form, 3, 5, 3)))
-		for i := range integersOf(packedCall(r, form, 3, 5, 3)) {
+		require.True(t, f.try(t, packedCall(r, form, 3, 4, 2)))
+		for i := range integersOf(packedCall(r, form, 3, 4, 3)) {
 			for _, edge := range edges {
 				for _, value := range []int{edge, edge + 1, -edge, -edge - 1} {
-					c := packedCall(r, form, 3, 5, 3)
+					c := packedCall(r, form, 3, 4, 2)
 					*integersOf(c)[i] = value
 					f.try(t, c)
 				}
@@ -233,9 +257,12 @@ func decodeCall(input []byte) *routine.Call {
 		}
 		return b
 	}
-	c := packedCall(routine.All[next()%len(routine.All)], routine.Forms[next()%len(routine.Forms)], 1, 1, 1)
+	c := packedCall(singleRoutines[next()%len(singleRoutines)], routine.Forms[next()%len(routine.Forms)], 1, 1, 1)
 	switches := next()
-	c.Side, c.TransA, c.TransB = c.Side+switches%2, c.TransA+switches%3, c.TransB+switches/6%3
+	c.Side, c.TransA, c.TransB = c.Side+switches%2, c.TransA+switches%2, c.TransB+switches/6%2
+	if c.Routine.Has(routine.Uplo) {
+		c.Uplo += switches / 12 % 2
+	}
 	for _, integer := range integersOf(c) {
 		edge, distance := next(), next()
 		*integer = []int{1, 1, 2, 3, 0, -1, 4, 7, -2, 12, -5, 16}[distance%12]
@@ -260,7 +287,7 @@ func TestIntegersAtSeveralEdgesAtOnce(t *testing.T) {
 }
 
 func FuzzIntegerArguments(f *testing.F) {
-	for r := range routine.All {
+	for r := range singleRoutines {
 		f.Add(append([]byte{byte(r), byte(routine.StridedBatched)}, make([]byte, 29)...))
 	}
 	memory := newFenced(f)

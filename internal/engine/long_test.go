@@ -34,6 +34,21 @@ func longCalls(r *routine.Routine) map[string]*routine.Call {
 	if r.Has(routine.N) {
 		calls["n"] = packedCall(r, routine.Batched, 2, long, 2)
 	}
+	// A square matrix grows as the square of its size.
+	for _, name := range []string{"m", "n"} {
+		banded := r.Trial.Set == "level2" && (r.Has(routine.K) || r.Has(routine.KL))
+		if r.Operands[0].Stored != 0 && !banded || r.Operands[len(r.Operands)-1].IsSquare() {
+			delete(calls, name)
+			calls["n"] = packedCall(r, routine.Batched, 300, 300, 9)
+		}
+	}
+	if r == routine.Gbmv {
+		calls["n"] = packedCall(r, routine.Batched, long, long, 2)
+		delete(calls, "m")
+	}
+	if r == routine.Tbsv {
+		delete(calls, "n") // which takes two dispatches for every 64 elements
+	}
 	if r == routine.Gemv {
 		calls["transposed"] = packedCall(r, routine.Plain, long, 2, 1)
 		calls["transposed"].TransA = routine.Trans

@@ -84,7 +84,11 @@ func scanOperand(h *Handle, p *placement, i int, g routine.Gate, ticket *vk.Tick
 	if g != 0 && p.Scalars[g-1].OnDevice {
 		job.Scalars[0] = p.ScalarsAt[g-1]
 	}
-	queued, err := h.device.Queue(h.ctx, device.Task{Job: job, Uses: p.uses}, 0)
+	task := device.Task{Job: job, Uses: p.uses}
+	if p.Routine.Operands[i].Stored != 0 {
+		task.Job = kernel.OverRuns(*job, p.Stored(i))
+	}
+	queued, err := h.device.Queue(h.ctx, task, 0)
 	if err != nil {
 		return found, err
 	}

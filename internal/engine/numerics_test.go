@@ -93,6 +93,11 @@ func (p *problem) putElement(t *testing.T, i, batch int, value float64) {
 	if p.IsTable(i) {
 		span = p.buffers[i][batch]
 	}
+	if p.Routine.Operands[i].Stored != 0 {
+		shape := p.Stored(i)
+		_, end := shape.Column(shape.UsedCols() - 1)
+		at = shape.Offset(end-1, shape.UsedCols()-1) + batch*l.Steps[2]
+	}
 	end := (at + 1) * p.Operands[i].Type.Size()
 	require.NoError(t, span.Slice(end-part.Size(), end, 1).Write(t.Context(), bytesOf(part, value), 1))
 }

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,7 +29,10 @@ func TestBarriersOrderEveryRoutine(t *testing.T) {
 		submissions := o.submissionsOf(t, func(h *engine.Handle) error {
 			return cmp.Or(p.run(h), p.run(h), h.Replay(recording), p.run(h), h.Flush(), h.Replay(recording), h.Flush(), p.run(h), p.run(h))
 		})
-		assert.Equal(t, []string{"|d|d|d|dh", "|dh", "|d|dh"}, commandsOf(submissions))
+		one := strings.TrimSuffix(o.submissionsOf(t, smallProblem(t, o.Handle, r, routine.StridedBatched).run)[0].commands, "h")
+		assert.Regexp(t, `^(\|d)+$`, one)
+		assert.Equal(t, strings.Repeat(one, 7), strings.ReplaceAll(strings.Join(commandsOf(submissions), ""), "h", ""))
+		assert.Regexp(t, `^((\|d)+h){3,}$`, strings.Join(commandsOf(submissions), ""))
 		requireSameBytes(t, undisturbed(t, p.Call, 7), p.contents(t))
 	})
 }

@@ -80,7 +80,7 @@ func (p *placement) locate(d *device.Device) error {
 func (p *placement) locateOperand(d *device.Device, i int) (err error) {
 	spec, o, placed, l := &p.Routine.Operands[i], &p.Operands[i], &p.At[i], &p.layouts[i]
 	size := o.Type.Size()
-	a := area{name: spec.Name, written: p.Access(i)&routine.Write != 0, operand: spec}
+	a := area{name: spec.Name, written: p.Access(i)&routine.Write != 0, operand: spec, index: i}
 	a.Shape = overlap.Region{Start: placed.Offset, Size: size, Dims: l.Dims, Steps: placed.Steps}
 	if spec.IsTransposed(&p.Ints) {
 		a.Shape.Dims[0], a.Shape.Dims[1] = l.Dims[1], l.Dims[0]

@@ -22,9 +22,19 @@ const word = 4
 // foldedLength is a length whose sum takes a second dispatch, and so a workspace.
 const foldedLength = 1<<16 + 1
 
+// singleRoutines leaves out the Hermitian ones, which have no float32 and are described as their symmetric twins are.
+var singleRoutines = slices.DeleteFunc(slices.Clone(routine.All), func(r *routine.Routine) bool {
+	return packedCall(r, routine.Plain, 1, 1, 1).Type() != dtype.F32
+})
+
 func forEachRoutine(t *testing.T, test func(*testing.T, *routine.Routine)) {
 	t.Helper()
-	for _, r := range routine.All {
+	forEach(t, singleRoutines, test)
+}
+
+func forEach(t *testing.T, routines []*routine.Routine, test func(*testing.T, *routine.Routine)) {
+	t.Helper()
+	for _, r := range routines {
 		t.Run(r.Signatures[0].NewCall(routine.Plain).Function(), func(t *testing.T) { test(t, r) })
 	}
 }
@@ -38,9 +48,9 @@ func forEachForm(t *testing.T, test func(*testing.T, *routine.Routine, routine.F
 	})
 }
 
-// packedCall is a float32 call on packed operands, which are still null.
+// packedCall is a float32 call, or where the routine has none a complex64 one, on packed operands, which are still null.
 func packedCall(r *routine.Routine, form routine.Form, m, n, batch int) *routine.Call {
-	single := slices.IndexFunc(r.Signatures, func(s *routine.Signature) bool { return s.Operands[0] == dtype.F32 })
+	single := slices.IndexFunc(r.Signatures, func(s *routine.Signature) bool { return s.Operands[0].Real() == dtype.F32 })
 	return packedCallOf(r.Signatures[single], form, m, n, batch)
 }
 
@@ -108,7 +118,7 @@ func (p *problem) scalarsToDevice(t testing.TB, h *engine.Handle) (spans []devic
 	t.Helper()
 	for i := range p.Routine.Scalars {
 		s := &p.Scalars[i]
-		s.OnDevice, s.Span = true, uploadFloats(t, h, real(s.Value))
+		s.OnDevice, s.Span = true, uploadBytes(t, h, bytesOf(s.Type, real(s.Value)))
 		spans = append(spans, s.Span)
 	}
 	return spans

@@ -16,6 +16,8 @@ type area struct {
 	written, onHost bool
 	// operand is nil for a scalar, a pointer array and the workspace.
 	operand *routine.OperandSpec
+	// index is the operand's.
+	index int
 }
 
 func (p *placement) cover(name string, address uint64, size int, written bool) {
@@ -39,7 +41,7 @@ func (p *placement) checkRaces() error {
 				continue
 			}
 			inPlace := written.Shape == a.Shape && a.Shape == b.Shape && (a.mayBe(b) || b.mayBe(a))
-			if !written.Disjoint(&b.Area, inPlace) {
+			if !written.Disjoint(&b.Area, inPlace) && !storedApart(p.partOf(a, written), p.partOf(b, b.Area), new(mostParts)) {
 				return status.Because(status.ErrOverlap, "%s is written, and may share memory with %s", a.name, b.name)
 			}
 		}
@@ -57,8 +59,8 @@ func (a *area) mayBe(b *area) bool {
 
 // writesLast reports an operand of one element in a call with one result, which is stored after all has been read.
 func (p *placement) writesLast(a *area) bool {
-	const onePass = 1024 // a longer product may store its sum on the way
-	if a.operand == nil || p.Batch != 1 || p.K > onePass {
+	// A product may store its sum on the way.
+	if a.operand == nil || p.Batch != 1 || p.Routine.Trial.Product {
 		return false
 	}
 	for i := range p.Routine.Operands {
@@ -72,7 +74,7 @@ func (p *placement) writesLast(a *area) bool {
 // repeats reports the dimensions along which the call only overwrites its outputs again and again. Along a
 // vector BLAS says that the last element stays. Batches have no order, so there all must write the same.
 func (p *placement) repeats() (along, batches bool) {
-	along = p.Dims()[0] > 1 && !p.Routine.HasKind(routine.Matrix)
+	along = p.Dims()[0] > 1 && !p.Routine.HasMatrix
 	batches = p.Batch > 1 && p.Form == routine.StridedBatched && !p.Scalars[0].PerBatch && !p.Scalars[1].PerBatch
 	for i := 0; i < len(p.Routine.Operands) && (along || batches); i++ {
 		access, steps := p.Access(i), &p.layouts[i].Steps

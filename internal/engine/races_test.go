@@ -19,7 +19,7 @@ import (
 
 const arenaLength = 256
 
-var worksInPlace = []*routine.Routine{routine.Axpy, routine.Axpby, routine.Copy, routine.Swap, routine.DivOrZero, routine.Dgmm, routine.Geam, routine.GemmEx}
+var worksInPlace = []*routine.Routine{routine.Axpy, routine.Axpby, routine.Copy, routine.Swap, routine.DivOrZero, routine.Dgmm, routine.Geam, routine.GemmEx, routine.GeamEx, routine.Trmm}
 
 // crowd is a call whose arguments all lie in one small arena.
 type crowd struct {
@@ -46,8 +46,8 @@ func drawCrowd(random *rand.Rand, r *routine.Routine, form routine.Form) *crowd 
 			o.Inc, o.Stride, starts = c.Operands[like].Inc, c.Operands[like].Stride, slices.Clone(c.starts[like])
 			*[]*int{&starts[len(starts)-1], &o.Inc, &o.Stride, new(0), new(0)}[random.IntN(5)] += 1 + random.IntN(8)
 		}
-		if spec.Kind == routine.Matrix && o.Inc < spec.Rows.Of(&c.Ints) {
-			o.Inc = spec.Rows.Of(&c.Ints) + random.IntN(3)
+		if rows, _ := spec.Shape(&c.Ints); spec.Kind == routine.Matrix && o.Inc < rows {
+			o.Inc = rows + random.IntN(3)
 		}
 		c.starts = append(c.starts, starts)
 	}
@@ -63,7 +63,19 @@ func drawCrowd(random *rand.Rand, r *routine.Routine, form routine.Form) *crowd 
 // elements lists an operand's places in the arena, in logical order.
 func (c *crowd) elements(i int) (places []int) {
 	for _, start := range c.starts[i] {
-		for _, offset := range offsetsOf(stepsOf(c.Call, i)) {
+		dims, steps := stepsOf(c.Call, i)
+		offsets := offsetsOf(dims, steps)
+		if shape := c.Stored(i); c.Routine.Operands[i].Stored != 0 {
+			offsets = nil
+			for _, batch := range offsetsOf([3]int{1, 1, dims[2]}, steps) {
+				for j := range shape.Cols {
+					for row, end := shape.Column(j); row < end; row++ {
+						offsets = append(offsets, batch+shape.Offset(row, j))
+					}
+				}
+			}
+		}
+		for _, offset := range offsets {
 			places = append(places, start+offset)
 		}
 	}
@@ -74,7 +86,7 @@ func (c *crowd) elements(i int) (places []int) {
 func (c *crowd) judge() (races, promised bool) {
 	promised = true
 	var outputs []int
-	oneResult := true
+	oneResult := !c.Routine.Trial.Product
 	for i, spec := range c.Routine.Operands {
 		if spec.Access&routine.Write != 0 {
 			outputs, oneResult = append(outputs, i), oneResult && len(c.elements(i)) == 1
@@ -85,6 +97,11 @@ func (c *crowd) judge() (races, promised bool) {
 		dims, _ := stepsOf(c.Call, i)
 		stay := lasting(c.Call, dims)
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(written))))
+		if c.Routine.Operands[i].Stored != 0 {
+			// Only whole arrays are promised to be told apart from each other.
+			stay[0], stay[1] = len(written)/dims[2]/len(c.starts[i]), 1
+			promised = promised && c.Dims()[2] == 1
+		}
 		races = races || distinct < stay[0]*stay[1]*stay[2]*len(c.starts[i]) || !oneResult && slices.Contains(written, c.alphaAt)
 		for j, spec := range c.Routine.Operands {
 			readOnly, other := spec.Access == routine.Read, c.elements(j)
@@ -92,7 +109,7 @@ func (c *crowd) judge() (races, promised bool) {
 				continue
 			}
 			// A thread may overwrite what it alone has read.
-			pairs := (readOnly || c.Routine == routine.Swap) && (c.Routine.Trial.Summed == nil || c.Routine.Fast && j >= 2) && (!spec.IsTransposed(&c.Ints) || c.M*c.N == 1) &&
+			pairs := (readOnly || c.Routine == routine.Swap) && (c.Routine.Trial.Summed == nil || slices.Contains(c.Routine.Operands[i].Over, spec.Name)) && (!spec.IsTransposed(&c.Ints) || c.M*c.N == 1) &&
 				c.Layout(i).Dims == c.Layout(j).Dims && !repeats(written)
 			for k, place := range other {
 				if slices.Contains(written, place) {
@@ -150,7 +167,7 @@ func TestOverlapRulesAgainstBruteForce(t *testing.T) {
 			races, promised := c.judge()
 			about := fmt.Sprintf("at %v, alpha at %d: %+v", c.starts, c.alphaAt, *c.Call)
 			if err := h.Run(c.in(t, func(int) device.Span { return arena })); err != nil {
-				if !strings.Contains(err.Error(), "no transpose: invalid size") { // rocBLAS's own refusal comes first
+				if !strings.Contains(err.Error(), "which needs ld") { // rocBLAS's own refusal comes first
 					require.ErrorIs(t, err, status.ErrOverlap, about)
 					require.False(t, promised, "%v, %s", err, about)
 				}

@@ -106,12 +106,19 @@ func TestAQueryWithNullOperandsHoldsForRealOnes(t *testing.T) {
 	needs := regexp.MustCompile(`the workspace has 0 bytes, and the call needs (\d+)`)
 	forEachRoutine(t, func(t *testing.T, r *routine.Routine) {
 		for _, s := range slices.Concat(r.Typed, r.Ex) {
-			for _, size := range [][2]int{{1, 1}, {3, 5000}, {2, 70_001}, {70_001, 2}} {
+			for _, size := range [][2]int{{1, 1}, {300, 300}, {3, 5000}, {2, 70_001}, {70_001, 2}} {
 				for _, trans := range []int{routine.NoTrans, routine.Trans} {
 					c := packedCallOf(&s, routine.StridedBatched, size[0], size[1], 3)
 					c.TransA = trans
-					for i := range r.Operands {
-						c.Operands[i].Stride = 150_001
+					fits := true
+					for i, spec := range r.Operands {
+						rows, cols := spec.Shape(&c.Ints)
+						if c.Operands[i].Stride, fits = 150_001, fits && rows*cols <= 150_001; spec.Kind == routine.Matrix {
+							c.Operands[i].Inc = rows
+						}
+					}
+					if !fits {
+						continue
 					}
 					need := workspaceNeed(t, h, c)
 					for i := range r.Operands {

@@ -95,6 +95,8 @@ func (f plainForm) takes(t dtype.Type) bool {
 	switch {
 	case strings.HasPrefix(constraint, "Real"):
 		return t == dtype.F32 || t == dtype.F64
+	case strings.HasPrefix(constraint, "Complex"):
+		return t.IsComplex()
 	case t.Is16Bit():
 		return strings.Contains(constraint, "Element") || t == dtype.F16 && strings.Contains(constraint, "Float16")
 	}

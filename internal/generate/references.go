@@ -23,7 +23,7 @@ func references() []byte {
 		for i, s := range r.Signatures {
 			var types []string
 			for _, typeParam := range f.fields(f.Type.TypeParams) {
-				name := params[slices.IndexFunc(params, func(p field) bool { return strings.TrimPrefix(p.typ, "[]") == typeParam.name })].name
+				name := params[slices.IndexFunc(params, func(p field) bool { return isOf(p.typ, typeParam.name) })].name
 				t := typeOf(s, name).Compute()
 				if typeParam.typ == "Real" {
 					t = t.Real()
@@ -34,6 +34,10 @@ func references() []byte {
 		}
 	}
 	return goFile("harness", "var references = map[*routine.Signature]any{\n"+text+"}", "internal/routine", "reference")
+}
+
+func isOf(typ, element string) bool {
+	return typ == element || typ == "[]"+element || typ == "Array["+element+"]"
 }
 
 func typeOf(s *routine.Signature, name string) dtype.Type {

@@ -72,7 +72,7 @@ func (b *Bound) Refill() error {
 	l := b.library
 	for _, m := range b.inSlots {
 		first := m.bytes
-		if len(first) < m.total {
+		if len(first) < m.total && len(first)%packetBytes != 0 {
 			first = bytes.Repeat(first, packetBytes) // whose copies are aligned
 		}
 		for member := 0; member < max(m.Count, 1); member += cmp.Or(m.perSlot, math.MaxInt) {
@@ -104,6 +104,8 @@ func (b *Bound) Verify() (Deviation, error) {
 	switch {
 	case err != nil || b.data.Case.Tiled && (b.Call.IsEmpty() || b.Call.ChecksOnly()):
 		return Deviation{}, err
+	case b.data.Case.Tiled && b.Call.Routine.Trial.Product:
+		return b.verifyProductSamples()
 	case b.data.Case.Tiled:
 		return b.verifySamples()
 	}

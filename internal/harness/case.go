@@ -84,9 +84,9 @@ func Families() iter.Seq[Case] {
 	}
 }
 
-// Sizes gives m, n and the batch count, and a small k that differs from both.
+// Sizes gives m, n and the batch count, with a small k that differs from both, and a narrow band.
 func Sizes(m, n, batch int) routine.Ints {
-	ints := routine.Ints{M: m, N: n, K: 2, Batch: batch}
+	ints := routine.Ints{M: m, N: n, K: 2, KL: 1, KU: 3, Batch: batch}
 	for ints.K == m || ints.K == n {
 		ints.K++
 	}
@@ -123,8 +123,9 @@ func (c Case) Orientations() []Case {
 		for turn := range p.Words {
 			for _, c := range cases {
 				*p.In(&c.Ints) = p.Default + turn
-				c.Pack()
-				turned = append(turned, c)
+				if c.Pack(); c.Routine.Takes(p, p.Default+turn, c.Type()) {
+					turned = append(turned, c)
+				}
 			}
 		}
 		cases = turned

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
@@ -212,11 +213,30 @@ func numbers(call *routine.Call, i int, kind Kind, seed int) func(k int) float64
 		countBits := bits.Len(uint(terms))
 		s.rarity, s.headroom = max(terms, s.rarity), [...]int{routine.Search: 0, routine.Sum: countBits + 4, routine.Norm: countBits / 2}[trial.Growth]
 	}
+	if trial.Solves {
+		return solvable(s, new(call.Stored(0)))
+	}
 	number := s.numbers()
 	if trial.Adjust == nil {
 		return number
 	}
 	return func(k int) float64 { return trial.Adjust(i, k, seed, number(k)) }
+}
+
+// solvable keeps a triangle well-conditioned, and its right-hand sides finite: a residual says nothing of the rest.
+func solvable(s source, triangle *kernel.Shape) func(k int) float64 {
+	scale := 1.0
+	if s.factor = false; s.operand == 0 {
+		s.kind, scale = HPL, math.Ldexp(1, -(bits.Len(uint(triangle.Below+triangle.Above))+1)/2)
+	}
+	s.headroom += 8
+	number := s.numbers()
+	return func(k int) float64 {
+		if x := scale * number(k); math.Abs(x) <= math.MaxFloat64 {
+			return x
+		}
+		return 1
+	}
 }
 
 // Fill writes data that suits the routine to one batch of operand i. memory
@@ -230,6 +250,22 @@ func Fill(call *routine.Call, i int, kind Kind, seed int, memory []byte) {
 			next++
 		}
 	})
+	if call.Routine.Operands[i].Stored != 0 {
+		fillDiagonal(call, i, memory)
+	}
+}
+
+// fillDiagonal poisons the imaginary part of a Hermitian one, and makes that of a triangle to solve with outweigh the rest.
+func fillDiagonal(call *routine.Call, i int, memory []byte) {
+	shape, t := call.Stored(i), call.Operands[i].Type
+	for j := 0; j < shape.Cols && j < shape.Rows && !shape.Unit; j++ {
+		switch element := memory[shape.Offset(j, j)*t.Size():]; {
+		case shape.Hermitian:
+			copy(element[t.Size()/2:], poison(t, i, t.Size()/2))
+		case call.Routine.Trial.Solves:
+			t.Put(element, t.Get(element)+complex(math.Copysign(1.25, real(t.Get(element))), 0))
+		}
+	}
 }
 
 // eachRun visits one batch of operand i in order, as runs of bytes counted from its lowest element.
@@ -237,6 +273,20 @@ func eachRun(call *routine.Call, i int, visit func(at, size int)) {
 	plain := *call
 	plain.Form = routine.Plain
 	l, size := plain.Layout(i), call.Operands[i].Type.Size()
+	if call.Routine.Operands[i].Stored != 0 {
+		shape := call.Stored(i)
+		for col := 0; col < shape.UsedCols() && l.Length > 0; col++ {
+			first, end := shape.Column(col)
+			switch {
+			case shape.Unit && first == col:
+				first++
+			case shape.Unit:
+				end--
+			}
+			visit(shape.Offset(first, col)*size, (end-first)*size)
+		}
+		return
+	}
 	for col := range l.Dims[1] {
 		first := l.First + col*l.Steps[1]
 		if l.Steps[0] == 1 {

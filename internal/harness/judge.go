@@ -56,14 +56,9 @@ func VerifyBatch(call *routine.Call, before, after [firstScalar][]byte) (Deviati
 	return (&judge{Call: *call, before: before, after: after}).verdict()
 }
 
-func (j *judge) verdict() (worst Deviation, err error) {
-	for _, block := range j.blocks() {
-		block.run()
-		if worst = worst.Max(block.worst); block.err != nil {
-			return worst, block.err
-		}
-	}
-	return worst, nil
+func (j *judge) verdict() (Deviation, error) {
+	j.run()
+	return j.worst, j.err
 }
 
 // judge compares one batch's outputs with the reference's. It keeps the first error.

@@ -156,7 +156,7 @@ func (o *Ours) Attach(b *Bound) (_ func() error, err error) {
 		}
 	}
 	if c.Routine.Fast {
-		err = o.prepareProduct(b)
+		err = o.findArithmetic(b)
 	}
 	return func() error { return o.Handle.Run(c) }, err
 }

@@ -26,13 +26,13 @@ func (j *judge) run() {
 		}
 		return
 	}
+	if j.Routine.Trial.Product {
+		j.judgeProduct()
+		return
+	}
 	returned, arrays := j.reference(j.Ints)
 	if own := ownOracles[j.Routine]; own != nil {
 		own(j, returned)
-		return
-	}
-	if j.Routine.Fast {
-		j.judgeProduct(returned[0].Interface().([]reference.Sum), arrays)
 		return
 	}
 	for i, spec := range j.Routine.Operands {
@@ -59,7 +59,12 @@ func (j *judge) judgeReturned(i int, returned any) {
 	case float64:
 		j.equal(i, want)
 	case []reference.Sum:
-		j.sums(i, j.lostToUnderflow(), want...)
+		// A real product loses up to half a subnormal. Alpha scales those of the sum, and alpha and beta add their own.
+		lost := float64(j.Routine.Trial.Summed.Of(&j.Ints))*(math.Abs(real(j.scalar(0)))+math.Abs(imag(j.scalar(0)))) + 2
+		if !j.Type().IsComplex() {
+			lost /= 2
+		}
+		j.sums(i, lost, want...)
 	default:
 		if sum := j.wholeSum(want); j.Routine.Trial.Growth == routine.Norm {
 			j.withinUlps(i, sum.Re)
@@ -67,15 +72,6 @@ func (j *judge) judgeReturned(i int, returned any) {
 			j.sums(i, float64(j.N+j.leftOut), sum)
 		}
 	}
-}
-
-// lostToUnderflow counts smallest subnormals. A real product loses up to half of one. Alpha scales those of the sum, and alpha and beta add their own.
-func (j *judge) lostToUnderflow() float64 {
-	lost := float64(j.Routine.Trial.Summed.Of(&j.Ints))*(math.Abs(real(j.scalar(0)))+math.Abs(imag(j.scalar(0)))) + 2
-	if !j.Type().IsComplex() {
-		lost /= 2
-	}
-	return lost
 }
 
 // wholeSum is a vector's sum or norm. That of a long tiled one follows from those of one period and of the rest.
@@ -104,38 +100,48 @@ func (j *judge) wholeSum(returned any) reference.Sum {
 	}
 }
 
-// reference also returns the bytes of the arrays that it passed: packed, and widened from 16 bits.
-func (j *judge) reference(ints routine.Ints) (returned []reflect.Value, arrays [firstScalar][]byte) {
-	r := j.Routine
+// arguments finds the routine's reference, and what to pass it. other gives an increment or an operand, or nothing to leave it out.
+func (j *judge) arguments(ints routine.Ints, other func(routine.Param, reflect.Type) reflect.Value) (function reflect.Value, args []reflect.Value) {
 	batched := j.Call
 	batched.Form = routine.Batched // which every signature has
-	function := reflect.ValueOf(references[batched.Signature()])
-	var args []reflect.Value
-	next := func() reflect.Type { return function.Type().In(len(args)) }
+	function = reflect.ValueOf(references[batched.Signature()])
+	next := func() reflect.Type { return function.Type().In(min(len(args), function.Type().NumIn()-1)) }
 	pass := func(value any) { args = append(args, reflect.ValueOf(value).Convert(next())) }
-	for _, p := range r.Params(routine.Plain, false) {
-		switch spec := &r.Operands[p.Index]; {
+	for _, p := range j.Routine.Params(routine.Plain, j.Ex) {
+		switch {
 		case p.Kind == routine.IntParam && p.Int.IsSize():
 			pass(*p.Int.In(&ints))
-		case p.Kind == routine.IntParam:
+		case p.Kind == routine.IntParam && p.Int.Words != nil:
 			pass(*p.Int.In(&ints) - p.Int.Default)
 		case p.Kind == routine.ScalarParam && next().Kind() >= reflect.Complex64:
 			pass(j.scalar(p.Index))
 		case p.Kind == routine.ScalarParam:
 			pass(real(j.scalar(p.Index)))
-		case p.Kind == routine.IncParam && spec.Kind == routine.Matrix:
-			pass(spec.Rows.Of(&ints))
-		case p.Kind == routine.IncParam:
-			pass(1)
-		case spec.IsArray() || spec.IsPartial():
-			var array reflect.Value
-			array, arrays[p.Index] = j.load(p.Index, next())
-			args = append(args, array)
-		case spec.Access&routine.Read != 0:
-			array, _ := j.load(p.Index, reflect.SliceOf(next()))
-			args = append(args, array.Index(0))
+		case p.Kind == routine.IncParam || p.Kind == routine.OperandParam:
+			if value := other(p, next()); value.IsValid() {
+				args = append(args, value)
+			}
 		}
 	}
+	return function, args
+}
+
+// reference also returns the bytes of the arrays that it passed: packed, and widened from 16 bits.
+func (j *judge) reference(ints routine.Ints) (returned []reflect.Value, arrays [firstScalar][]byte) {
+	function, args := j.arguments(ints, func(p routine.Param, of reflect.Type) (value reflect.Value) {
+		switch spec := &j.Routine.Operands[p.Index]; {
+		case p.Kind == routine.IncParam && spec.Kind == routine.Matrix:
+			return reflect.ValueOf(spec.Rows.Of(&ints))
+		case p.Kind == routine.IncParam:
+			return reflect.ValueOf(1)
+		case spec.IsArray() || spec.IsPartial():
+			value, arrays[p.Index] = j.load(p.Index, of)
+		case spec.Access&routine.Read != 0:
+			value, _ = j.load(p.Index, reflect.SliceOf(of))
+			value = value.Index(0)
+		}
+		return value
+	})
 	return function.Call(args), arrays
 }
 
@@ -143,12 +149,12 @@ func (j *judge) reference(ints routine.Ints) (returned []reflect.Value, arrays [
 func (j *judge) load(i int, of reflect.Type) (reflect.Value, []byte) {
 	t, dims := j.Operands[i].Type, j.Layout(i).Dims
 	array := reflect.MakeSlice(of, dims[0]*dims[1], dims[0]*dims[1])
-	packed := unsafe.Slice((*byte)(array.UnsafePointer()), array.Len()*carrier(t).Size())
+	packed := unsafe.Slice((*byte)(array.UnsafePointer()), array.Len()*t.Compute().Size())
 	switch rest := packed; {
 	case j.before[i] == nil:
-		copy(packed, poison(carrier(t), i, len(packed)))
-	case t != carrier(t):
-		copy(packed, convert(gather(&j.Call, i, j.before[i]), t, carrier(t)))
+		copy(packed, poison(t.Compute(), i, len(packed)))
+	case t != t.Compute():
+		copy(packed, convert(gather(&j.Call, i, j.before[i]), t, t.Compute()))
 	default:
 		eachRun(&j.Call, i, func(at, size int) { rest = rest[copy(rest, j.before[i][at:at+size]):] })
 	}

@@ -2,10 +2,11 @@ package harness
 
 import (
 	"bytes"
+	"iter"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
-	"slices"
+	"reflect"
 
 	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/kernel"
@@ -13,70 +14,169 @@ import (
 	"github.com/vkblas/vkblas/reference"
 )
 
-// arithmetic is how a device computes a product. With the zero value, only the bound is held to.
-type arithmetic struct {
-	// model gives the bits, if it is set.
-	model *kernel.Product
-	// mayFlush says that subnormals may be taken as zero.
-	mayFlush bool
-}
-
-// longestChain is where the bound of a product stops growing with k.
+// longestChain is where the bound of a product stops growing with its terms.
 const longestChain = 4096
 
-// judgeProduct holds the last operand to its sums' bound, and to the model's bits. arrays are the reference's.
-func (j *judge) judgeProduct(want []reference.Sum, arrays [firstScalar][]byte) {
-	out := len(j.Routine.Operands) - 1
-	t, got := j.Operands[out].Type, gather(&j.Call, out, j.after[out])
-	alpha, beta := j.scalar(0), j.scalar(1)
-	rows, columns := j.lines(0, arrays[0], j.M, true), j.lines(1, arrays[1], j.N, false)
-	for element, sum := range want {
-		row, column, stored := rows[element%j.M], columns[element/j.M], got[element*t.Size():][:t.Size()]
-		c := carrier(t).Get(arrays[2][element*carrier(t).Size():])
-		switch {
-		case t == dtype.I32:
-			if exact := sum.Re.Float64(); math.Abs(exact) < 1<<31 && real(t.Get(stored)) != exact {
-				j.fail(out, element, "is %v, want exactly %v", real(t.Get(stored)), exact)
-			}
-		case j.mayFlush && j.nearsSubnormals(alpha, row, column, beta, c):
-			continue
-		case sum.Terms.Exponent() <= j.formatFor(out).highest:
-			allowed := j.epsilons(out, sum.Terms, j.lostToUnderflow())
-			allowed.count = min(j.K, longestChain) + 16
-			j.near(out, element, stored, sum.WideComplex, allowed)
+// productJudge holds the last operand of one batch to a reference.Product, element by element.
+type productJudge struct {
+	*judge
+	// stored returns the bytes of an operand's element, before the call or after it. Its offset counts from the batch's lowest.
+	stored func(i, offset int, after bool) []byte
+	// most bounds the elements that are judged.
+	most int
+
+	out, terms int
+	want       reference.Product
+}
+
+func (j *judge) judgeProduct() {
+	p := productJudge{judge: j, most: math.MaxInt, stored: func(i, offset int, after bool) []byte {
+		memory, size := j.before[i], j.Operands[i].Type.Size()
+		if after {
+			memory = j.after[i]
 		}
-		if j.model != nil {
-			modelled := make([]byte, t.Size())
-			if t.Put(modelled, j.model.Element(alpha, row, column, beta, c)); !bytes.Equal(canonical(stored, t), canonical(modelled, t)) {
-				j.fail(out, element, "is %v, and its order of operations gives %v", t.Get(stored), t.Get(modelled))
+		return memory[offset*size:][:size]
+	}}
+	p.run()
+}
+
+func (p *productJudge) run() {
+	p.Form, p.out = routine.Plain, len(p.Routine.Operands)-1
+	p.want = p.product()
+	shape, layout := p.Stored(p.out), p.Layout(p.out)
+	for _, at := range [][2]int{{0, 0}, {shape.Rows / 2, shape.Cols / 2}, {shape.Rows - 1, shape.Cols - 1}} {
+		left, _ := p.want.Factors(at[0], at[1])
+		p.terms = max(p.terms, len(left))
+	}
+	// The CPU takes as long over an element as over some hundred of its terms.
+	const mostTerms, perElement = 1 << 23, 100
+	for i, j := range elementsOf(&shape, min(p.most, 1+mostTerms/(p.terms+perElement))) {
+		offset := shape.Offset(i, j)
+		if p.Routine.Operands[p.out].Kind == routine.Vector {
+			offset = layout.First + i*layout.Steps[0]
+		}
+		if p.element(i, j, offset); p.err != nil {
+			return
+		}
+	}
+}
+
+// elementsOf yields all that a shape stores, or if those are too many the last, the first and some others.
+func elementsOf(s *kernel.Shape, most int) iter.Seq2[int, int] {
+	return func(yield func(i, j int) bool) {
+		if s.Count() <= float64(most) {
+			for j := range s.Cols {
+				for i, end := s.Column(j); i < end; i++ {
+					if !yield(i, j) {
+						return
+					}
+				}
+			}
+			return
+		}
+		random := rand.New(rand.NewPCG(0, 0))
+		for n := range most {
+			// The first four are corners.
+			pick := func(count, bit int) int {
+				if n < 4 {
+					return (count - 1) * (1 - bit)
+				}
+				return random.IntN(count)
+			}
+			j := pick(s.Cols, n%2)
+			first, end := s.Column(j)
+			if !yield(first+pick(end-first, (n+1)/2%2), j) {
+				return
 			}
 		}
 	}
 }
 
-// lines returns the rows or the columns of op(X), where X is factor i.
-func (j *judge) lines(i int, packed []byte, count int, rows bool) [][]complex128 {
-	spec, t := &j.Routine.Operands[i], carrier(j.Operands[i].Type)
-	lineStep, step := j.K, 1
-	if rows != spec.IsTransposed(&j.Ints) {
-		lineStep, step = 1, count
+// product calls the reference, which for a solve also takes the solution.
+func (p *productJudge) product() reference.Product {
+	array := func(i int, after bool, of reflect.Type) reflect.Value {
+		t := p.Operands[i].Type
+		get := func(offset int) complex128 { return t.Get(p.stored(i, offset, after)) }
+		return reflect.ValueOf(map[reflect.Kind]any{
+			reflect.Float32: func(offset int) float32 { return float32(real(get(offset))) }, reflect.Float64: func(offset int) float64 { return real(get(offset)) },
+			reflect.Complex64: func(offset int) complex64 { return complex64(get(offset)) }, reflect.Complex128: get,
+		}[of.Out(0).Kind()]).Convert(of)
 	}
-	lines := make([][]complex128, count)
-	for line := range lines {
-		lines[line] = make([]complex128, j.K)
-		for l := range j.K {
-			value := t.Get(packed[(line*lineStep+l*step)*t.Size():])
-			if t.IsComplex() && *spec.Op.In(&j.Ints) == routine.ConjTrans {
-				value = cmplx.Conj(value)
-			}
-			lines[line][l] = value
+	function, args := p.arguments(p.Ints, func(param routine.Param, of reflect.Type) reflect.Value {
+		if param.Kind == routine.IncParam {
+			return reflect.ValueOf(param.Get(&p.Call))
+		}
+		return array(param.Index, false, of)
+	})
+	if p.Routine.Trial.Solves {
+		args = append(args, array(p.out, true, function.Type().In(len(args))))
+	}
+	return function.Call(args)[0].Interface().(reference.Product)
+}
+
+func (p *productJudge) element(i, j, offset int) {
+	t, stored, want := p.Operands[p.out].Type, p.stored(p.out, offset, true), p.want.At(i, j)
+	same := func(other []byte) bool {
+		return bytes.Equal(canonical(bytes.Clone(stored), t), canonical(bytes.Clone(other), t))
+	}
+	allowed := p.epsilons(p.out, want.Terms, p.lost())
+	allowed.count = min(p.terms, longestChain) + 16
+	switch got, finite := t.Get(stored), want.Re.IsFinite() && want.Im.IsFinite(); {
+	case t == dtype.I32:
+		if exact := want.Re.Float64(); math.Abs(exact) < 1<<31 && real(got) != exact {
+			p.fail(p.out, offset, "is %v, want exactly %v", real(got), exact)
+		}
+	case p.Stored(p.out).Hermitian && p.Routine.NoOp(&p.Call):
+		if !same(p.stored(p.out, offset, false)) {
+			p.fail(p.out, offset, "changed, though the call has nothing to add")
+		}
+	case p.Routine.Trial.Solves && !finite:
+		p.fail(p.out, offset, "is %v, or solves an equation with an unknown that is not finite", got)
+	case p.mayFlush && p.nearsSubnormals(i, j, offset):
+		return
+	case !finite && t.IsComplex():
+		// Which part is an Inf and which a NaN depends on how the scalars are multiplied in.
+		if !cmplx.IsInf(got) && !cmplx.IsNaN(got) {
+			p.fail(p.out, offset, "is %v, want %v", got, want.Complex128())
+		}
+	case p.Routine.Trial.Solves:
+		p.near(p.out, offset, make([]byte, t.Size()), want.WideComplex, allowed) // the residual
+	case want.Terms.Exponent() <= p.formatFor(p.out).highest:
+		p.near(p.out, offset, stored, want.WideComplex, allowed)
+	}
+	if p.Stored(p.out).Hermitian && i == j && imag(t.Get(stored)) != 0 && !p.Routine.NoOp(&p.Call) {
+		p.fail(p.out, offset, "is on the diagonal, and is not real")
+	}
+	if p.model != nil {
+		row, column := p.want.Factors(i, j)
+		modelled := make([]byte, t.Size())
+		if t.Put(modelled, p.model.Element(p.scalar(0), row, column, p.scalar(1), p.addend(i, j))); !same(modelled) {
+			p.fail(p.out, offset, "is %v, and its order of operations gives %v", t.Get(stored), t.Get(modelled))
 		}
 	}
-	return lines
+}
+
+// lost counts the smallest subnormals that underflow may take: half of one for each real product. Alpha scales those of the sum.
+func (p *productJudge) lost() float64 {
+	lost := float64(p.terms)*max(math.Abs(real(p.scalar(0)))+math.Abs(imag(p.scalar(0))), 1) + 4
+	if !p.Type().IsComplex() {
+		lost /= 2
+	}
+	return lost
+}
+
+// addend is the element that beta multiplies, or 0 if none is read.
+func (p *productJudge) addend(i, j int) complex128 {
+	for operand, spec := range p.Routine.Operands {
+		if shape := p.Stored(operand); spec.Name == "C" && p.Access(operand)&routine.Read != 0 {
+			return p.Operands[operand].Type.Get(p.stored(operand, shape.Offset(i, j), false))
+		}
+	}
+	return 0
 }
 
 // nearsSubnormals reports whether an element has a subnormal input, or terms so small that their sum could be one.
-func (j *judge) nearsSubnormals(alpha complex128, row, column []complex128, beta, c complex128) bool {
+func (p *productJudge) nearsSubnormals(i, j, offset int) bool {
 	least := func(values ...complex128) float64 {
 		least := math.Inf(1)
 		for _, v := range values {
@@ -88,75 +188,11 @@ func (j *judge) nearsSubnormals(alpha complex128, row, column []complex128, beta
 		}
 		return least
 	}
-	f := j.formatFor(0)
-	a, b := least(row...), least(column...)
-	scalars := min(least(alpha, beta), 1)
-	return min(a, b) < math.Ldexp(1, formatOf(j.Type()).lowest) || min(a*b, least(c), 1)*scalars < math.Ldexp(1, f.lowest+2*f.fraction)
-}
-
-// blocks lists the parts of a product that are judged: all of it, unless that would take the CPU too long.
-func (j *judge) blocks() []*judge {
-	// An element costs as much as some hundred terms.
-	const mostTerms, perElement, side = 1 << 23, 100, 8
-	if !j.Routine.Fast || float64(j.M)*float64(j.N)*float64(j.K+perElement) <= mostTerms {
-		return []*judge{j}
+	row, column := p.want.Factors(i, j)
+	f, a, b, c := p.formatFor(0), least(row...), least(column...), p.addend(i, j)
+	if p.Routine.Trial.Solves && p.Access(p.out)&routine.Read != 0 {
+		c = p.Type().Get(p.stored(p.out, offset, false))
 	}
-	size := routine.Ints{M: min(j.M, side), N: min(j.N, side)}
-	for size.M*size.N > 1 && size.M*size.N*j.K > mostTerms/4 {
-		size.M, size.N = max(size.M/2, 1), max(size.N/2, 1)
-	}
-	random := rand.New(rand.NewPCG(0, 0))
-	blocks := make([]*judge, max(mostTerms/(size.M*size.N*(j.K+perElement))/4, 2))
-	for n := range blocks {
-		// The first four are the corners.
-		corner := j.Ints
-		corner.M, corner.N, corner.K = (j.M-size.M)*(1-n%2), (j.N-size.N)*(1-(n+1)/2%2), 0
-		if n >= 4 {
-			corner.M, corner.N = random.IntN(j.M-size.M+1), random.IntN(j.N-size.N+1)
-		}
-		block := *j
-		block.M, block.N = size.M, size.N
-		for i, spec := range j.Routine.Operands {
-			o := &j.Operands[i]
-			start := (spec.Rows.Of(&corner) + spec.Cols.Of(&corner)*o.Inc) * o.Type.Size()
-			for _, memory := range []*[]byte{&block.before[i], &block.after[i]} {
-				*memory = (*memory)[min(start, len(*memory)):]
-			}
-		}
-		blocks[n] = &block
-	}
-	return blocks
-}
-
-// prepareProduct finds how the device will compute b's call, and gives it the tile that its case asks for.
-func (o *Ours) prepareProduct(b *Bound) (err error) {
-	l, placed := o.Handle.Launcher(), routine.Placed{Call: *b.Call}
-	placed.Portable = placed.Portable || o.Handle.Portable()
-	job := b.Call.Routine.Plan(&placed).(*kernel.Gemm)
-	if info := o.Handle.Device(); b.Call.IsEmpty() || b.Call.K < 0 || b.Call.CheckFeatures(&info) != nil {
-		return nil // the call itself says what becomes of it
-	}
-	if choice := b.data.Case.Tile; choice > 0 {
-		tiles := l.Tiles(job)
-		b.Call.Tile = &tiles[(choice-1)%len(tiles)]
-	}
-	model := &kernel.Product{Input: job.Input, Output: job.Output, M: job.M, N: job.N, K: job.K}
-	switch {
-	case job.Portable || job.Input == dtype.I8:
-	case l.UsesMatrixUnits(job):
-		model, b.data.mayFlush = nil, true
-	default:
-		b.data.mayFlush = l.MayFlush(job.Input)
-		model.Fused, err = l.Fuses(job.Input)
-	}
-	b.data.model = model
-	return err
-}
-
-// carrier is the type in which the reference takes values of type t.
-func carrier(t dtype.Type) dtype.Type {
-	if slices.Contains([]dtype.Type{dtype.I8, dtype.I32}, t) {
-		return dtype.F64
-	}
-	return t.Compute()
+	scalars := min(least(p.scalar(0), p.scalar(1)), 1)
+	return min(a, b) < math.Ldexp(1, formatOf(p.Type()).lowest) || min(a*b, least(c), 1)*scalars < math.Ldexp(1, f.lowest+2*f.fraction)
 }

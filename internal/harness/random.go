@@ -21,6 +21,7 @@ func Random(choose Chooser, elements int) Case {
 func RandomOf(choose Chooser, s *routine.Signature, elements int) Case {
 	c := NewCase(s, oneOf(choose, s.Forms()...), Sizes(1, 1, 1))
 	sizes := slices.DeleteFunc(slices.Clone(c.Routine.Ints), func(p *routine.Int) bool { return !p.IsSize() || p == routine.Batch })
+	whole := elements
 	for len(sizes) > 0 {
 		i := choose(len(sizes))
 		size := sizes[i].In(&c.Ints)
@@ -30,11 +31,19 @@ func RandomOf(choose Chooser, s *routine.Signature, elements int) Case {
 	if c.Form != routine.Plain {
 		c.Batch = randomSize(choose, min(elements, 300))
 	}
-	c = oneOf(choose, c.Orientations()...)
-	c.Pack()
+	if c = oneOf(choose, c.Orientations()...); c.Routine.Trial.Product {
+		c.shrinkTo(whole)
+	}
 	c.Data = oneOf(choose, Kinds...)
 	c.Vary(choose, choose(3) == 0)
 	return c
+}
+
+// shrinkTo halves the longest size until no operand has many more than that many elements: a square matrix has a size's square.
+func (c *Case) shrinkTo(elements int) {
+	for c.Pack(); c.Bytes() > 4*elements*c.Type().Size()+1024; c.Pack() {
+		*slices.MaxFunc([]*int{&c.M, &c.N, &c.K, &c.KL, &c.KU, &c.Batch}, func(a, b *int) int { return *a - *b }) /= 2
+	}
 }
 
 // randomSize is from 1 to most. It favours small sizes, and those around powers of two.

@@ -1,8 +1,10 @@
 package harness
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -50,6 +52,9 @@ func (d *Data) tiledImage(i, length, count int) *image {
 			return tiled(i, t, members, min(length, period*len(values)), func(k int) complex128 { return complex(values[k%len(values)], 0) })
 		}
 	}
+	if c.Routine.Trial.Solves && i == 0 && read && length > 0 {
+		return d.tiledTriangle(members, number)
+	}
 	m := tiled(i, t, members, period, func(k int) complex128 {
 		if c.Data == Zeros {
 			return 0
@@ -62,11 +67,63 @@ func (d *Data) tiledImage(i, length, count int) *image {
 	return m
 }
 
+// tiledTriangle repeats so that every element of the diagonal is 1 or -1, and the rest so small that solving again and again stays in range.
+func (d *Data) tiledTriangle(members Members, number func(int) float64) *image {
+	shape, t, stride := d.shape.Stored(0), d.shape.Type(), d.Case.Operands[0].Stride
+	length, diagonal := cmp.Or(members.pitch/t.Size(), max(stride, -stride), members.Size/t.Size()), shape.Cols
+	if d.Case.Batch == 1 && shape.Curve == 0 {
+		length, diagonal = shape.Leading+1, 1
+	}
+	scale := 1 / math.Sqrt(float64(1+shape.Below+shape.Above))
+	few := tiled(0, t, members, period, func(k int) complex128 { return complex(scale*number(2*k), scale*number(2*k+1)) })
+	few.bytes = bytes.Repeat(few.bytes, length/period+1)[:length*t.Size()]
+	for j := range diagonal {
+		t.Put(few.bytes[shape.Offset(j, j)%length*t.Size():], complex(float64(2*(j%2)-1), 0))
+	}
+	return few
+}
+
+// verifyProductSamples judges a few elements of the last batch, the first and one between.
+func (b *Bound) verifyProductSamples() (worst Deviation, err error) {
+	const pageBytes = 64 << 10
+	d, pages := b.data, map[Location][]byte{}
+	batches := slices.Compact([]int{d.Case.Batch - 1, d.Case.Batch / 3, 0})
+	for _, batch := range batches {
+		p := productJudge{judge: &judge{Call: *d.batchCall(batch), loose: b.library.Loose(), arithmetic: d.arithmetic}, most: 12 / len(batches)}
+		var starts [firstScalar]Location
+		for i := range d.Case.Routine.Operands {
+			if starts[i] = (Location{d.images[i].Slot, d.batchStart(i, batch)}); d.shape.IsTable(i) {
+				starts[i] = d.images[i].At(batch)
+			}
+		}
+		p.stored = func(i, offset int, after bool) []byte {
+			m, size := d.images[i], p.Operands[i].Type.Size()
+			at := starts[i].Offset + offset*size
+			if !after {
+				return m.bytes[at%len(m.bytes):][:size]
+			}
+			page := Location{starts[i].Slot, at / pageBytes * pageBytes}
+			if pages[page] == nil {
+				pages[page] = make([]byte, min(pageBytes+size, m.total-page.Offset))
+				err = cmp.Or(err, b.library.Read(page, pages[page]))
+			}
+			return pages[page][at-page.Offset:][:size]
+		}
+		if p.run(); err == nil && p.err != nil {
+			err = fmt.Errorf("batch %d: %w", batch, p.err)
+		}
+		if worst = worst.Max(p.worst); err != nil {
+			break
+		}
+	}
+	return worst, err
+}
+
 // samples picks the first point of the call's block, the last, and a few between. A size that is summed over stays 0.
 func (c *Case) samples() (points []routine.Ints) {
-	const most, mostTerms = 12, 1 << 22
+	const most = 12
 	random := rand.New(rand.NewPCG(0, 0))
-	for k := range min(most, mostTerms/max(c.K, 1)+1) {
+	for k := range most {
 		point := c.Ints
 		for _, p := range c.Routine.Ints {
 			if size := *p.In(&c.Ints); c.sums(p) {
@@ -128,7 +185,7 @@ func isDistinct(l routine.Layout) bool {
 func (b *Bound) verifySamples() (worst Deviation, err error) {
 	c := &b.data.Case
 	for _, point := range c.samples() {
-		j := &judge{Call: *b.data.batchCall(point.Batch), loose: b.library.Loose(), arithmetic: b.data.arithmetic}
+		j := &judge{Call: *b.data.batchCall(point.Batch), loose: b.library.Loose()}
 		for _, p := range c.Routine.Ints {
 			if p.IsSize() && !c.sums(p) {
 				*p.In(&j.Ints) = 1

@@ -11,11 +11,11 @@ type Arg interface{ params(*paramList) }
 
 // Ints holds the integers of a call that belong to no operand.
 type Ints struct {
-	Side, TransA, TransB int
+	Side, Uplo, TransA, TransB, Diag int
 	// Batch is taken as 1 in the plain form.
-	M, N, K, Batch int
-	// These are gemm_ex's hints.
-	Algo, Solution, Flags int
+	M, N, K, KL, KU, Batch int
+	// These follow the execution type of gemm_ex, and of geam_ex.
+	Algo, Solution, Flags, Semiring int
 }
 
 // Int describes one of them: a size, an enum or a hint.
@@ -34,24 +34,43 @@ type Int struct {
 	Letters string
 }
 
-// The values of rocblas_operation and rocblas_side.
+// The values of rocBLAS's enums.
 const (
 	NoTrans   = 111
 	Trans     = 112
 	ConjTrans = 113
+	Upper     = 121
+	Lower     = 122
+	NonUnit   = 131
+	Unit      = 132
 	Left      = 141
 	Right     = 142
+	MinPlus   = 0
 )
 
 // The integers.
 var (
 	M     = size("m", "`rows`", unsafe.Offsetof(Ints{}.M))
 	N     = size("n", "a vector's `length`, or columns", unsafe.Offsetof(Ints{}.N))
-	K     = size("k", "the `length` of a product's sums", unsafe.Offsetof(Ints{}.K))
+	K     = size("k", "the `length` of a product's sums, or a triangular band's diagonals beside the main one", unsafe.Offsetof(Ints{}.K))
+	KL    = &Int{Name: "kl", Key: "KL", Flag: "kl", Usage: "a band's `diagonals` below the main one", Default: 32, at: unsafe.Offsetof(Ints{}.KL)}
+	KU    = &Int{Name: "ku", Key: "KU", Flag: "ku", Usage: "a band's `diagonals` above the main one", Default: 32, at: unsafe.Offsetof(Ints{}.KU)}
 	Batch = &Int{Name: "batch_count", Key: "batch_count", Usage: "the `count` of batches", Default: 1, at: unsafe.Offsetof(Ints{}.Batch)}
 	Side  = &Int{
 		Name: "side", Key: "side", Usage: "the `letter` L or R", CType: "rocblas_side",
 		Default: Left, Words: []string{"left", "right"}, Letters: "LRB", at: unsafe.Offsetof(Ints{}.Side),
+	}
+	Uplo = &Int{
+		Name: "uplo", Key: "uplo", Usage: "the `letter` U or L", CType: "rocblas_fill",
+		Default: Upper, Words: []string{"upper", "lower"}, Letters: "ULF", at: unsafe.Offsetof(Ints{}.Uplo),
+	}
+	Diag = &Int{
+		Name: "diag", Key: "diag", Usage: "the `letter` N or U", CType: "rocblas_diagonal",
+		Default: NonUnit, Words: []string{"non-unit", "unit"}, Letters: "NU", at: unsafe.Offsetof(Ints{}.Diag),
+	}
+	Semiring = &Int{
+		Name: "geam_ex_op", Key: "geam_ex_op", CType: "rocblas_geam_ex_operation",
+		Words: []string{"min-plus", "plus-min"}, Letters: "01", at: unsafe.Offsetof(Ints{}.Semiring),
 	}
 	// OnlyTrans is TransA, under the name that it has in a routine with one matrix.
 	OnlyTrans = operation("trans", "A", unsafe.Offsetof(Ints{}.TransA))
@@ -138,6 +157,8 @@ const (
 	// Vector has an increment, and Matrix a leading dimension.
 	Vector Kind = iota
 	Matrix
+	// Packed is a triangle with no gaps between its columns.
+	Packed
 	// Result is one value for each batch, packed in every form, on the host or the device.
 	Result
 	// Values is a few packed values for each batch, on the host or the device.
@@ -158,9 +179,10 @@ type OperandSpec struct {
 	Name   string
 	Kind   Kind
 	Access Access
-	// Rows and Cols give the stored shape. Values have Count rows.
+	// Rows and Cols are those before any operation. Values have Count rows.
 	Rows, Cols Dim
 	Count      int
+	Stored     Storage
 	// Op, if set, is the operation that the routine applies to the matrix before all else.
 	Op              *Int
 	ReadIf, WriteIf Gate
@@ -185,6 +207,11 @@ func operated(name string, op, rows, cols *Int) OperandSpec {
 	return OperandSpec{Name: name, Kind: Matrix, Access: Read, Op: op, Rows: op.pick(rows, cols), Cols: op.pick(cols, rows)}
 }
 
+// factor is an operated input that a zero alpha turns off.
+func factor(name string, op, rows, cols *Int) OperandSpec {
+	return operated(name, op, rows, cols).gated(ifAlpha, always)
+}
+
 func result(name string) OperandSpec { return OperandSpec{Name: name, Kind: Result, Access: Write} }
 
 func values(name string, access Access, count int) OperandSpec {
@@ -201,16 +228,26 @@ func (s OperandSpec) over(names ...string) OperandSpec {
 	return s
 }
 
-// Shape is the stored rows and columns.
+// Shape is the rows and columns of the array that holds the operand.
 func (s *OperandSpec) Shape(v *Ints) (rows, cols int) {
-	if s.Kind == Values {
+	switch {
+	case s.Kind == Values:
 		return s.Count, 1
+	case s.Kind == Packed:
+		return packedLength(s.Rows.Of(v)), 1
+	case s.Stored&banded != 0:
+		below, above := s.bandWidths(v)
+		return below + above + 1, s.Cols.Of(v)
+	default:
+		return s.Rows.Of(v), s.Cols.Of(v)
 	}
-	return s.Rows.Of(v), s.Cols.Of(v)
 }
 
 // IsArray reports whether the operand is a vector or a matrix, which are always on the device.
-func (s *OperandSpec) IsArray() bool { return s.Kind == Vector || s.Kind == Matrix }
+func (s *OperandSpec) IsArray() bool { return s.Kind <= Packed }
+
+// IsSquare reports whether the operand is a matrix with one size for its rows and columns.
+func (s *OperandSpec) IsSquare() bool { return s.Cols != nil && s.Rows(&Ints{}) == s.Cols(&Ints{}) }
 
 // IsPartial reports whether the operand has entries that a call may leave alone.
 func (s *OperandSpec) IsPartial() bool { return s.Count > 1 }

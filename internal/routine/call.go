@@ -138,11 +138,19 @@ func (c *Call) Access(i int) Access {
 
 func (c *Call) closed(g Gate) bool { return g != always && c.is(int(g)-1, 0) }
 
+// elements counts those that operand i stores, in all batches.
+func (c *Call) elements(i int) float64 {
+	if c.Routine.Operands[i].Stored != 0 {
+		return new(c.Stored(i)).Count() * float64(c.batch())
+	}
+	return volume(c.Layout(i).Dims)
+}
+
 // Bytes counts each element once for being read and once for being written: of the vectors and matrices, and of the other operands.
 func (c *Call) Bytes() (arrays, others float64) {
 	for i, spec := range c.Routine.Operands {
 		for _, access := range []Access{Read, Write} {
-			switch bytes := volume(c.Layout(i).Dims) * float64(c.Operands[i].Type.Size()); {
+			switch bytes := c.elements(i) * float64(c.Operands[i].Type.Size()); {
 			case c.IsEmpty() || c.Access(i)&access == 0:
 			case spec.IsArray():
 				arrays += bytes

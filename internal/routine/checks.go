@@ -3,8 +3,12 @@ package routine
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/status"
 )
 
@@ -28,7 +32,7 @@ func (c *Call) Check() (Verdict, error) {
 
 func checkInOrder(c *Call) (Verdict, error) {
 	// Without a matrix, a negative size is only an empty one.
-	if r := c.Routine; r.Has(M) {
+	if c.Routine.HasMatrix {
 		if err := cmp.Or(c.checkEnums(), c.checkSizes()); err != nil {
 			return DoNothing, err
 		}
@@ -44,8 +48,16 @@ func (c *Call) checkEnums() error {
 		if value := *p.In(&c.Ints); p.Words != nil && uint(value-p.Default) >= uint(len(p.Words)) {
 			return status.Because(status.InvalidValue, "%s %d is none of %s", p.Name, value, strings.Join(p.Words, ", "))
 		}
+		if value := *p.In(&c.Ints); !c.Routine.Takes(p, value, c.Type()) {
+			return status.Because(status.InvalidValue, "%s cannot be %s in %v", p.Name, p.Text(value), c.Type())
+		}
 	}
 	return nil
+}
+
+// Takes reports whether the routine allows one of an enum's own values on that type.
+func (r *Routine) Takes(p *Int, value int, t dtype.Type) bool {
+	return r.Refuses == nil || p.Default != NoTrans || value != r.Refuses(t)
 }
 
 func (c *Call) checkSizes() error {
@@ -60,6 +72,10 @@ func (c *Call) checkSizes() error {
 		case spec.Kind == Vector && r.NonzeroInc && inc == 0:
 			return status.Because(status.InvalidSize, "%s is 0", spec.IncName())
 		case spec.Kind != Matrix:
+		case spec.Stored&banded != 0:
+			if rows, _ := spec.Shape(&c.Ints); inc < rows {
+				return status.Because(status.InvalidSize, "%s %d < the band's %d diagonals", spec.IncName(), inc, rows)
+			}
 		case inc < spec.Rows.Of(&c.Ints):
 			return status.Because(status.InvalidSize, "%s %d < %s %d", spec.IncName(), inc, spec.Rows(&c.Ints).Name, spec.Rows.Of(&c.Ints))
 		case inc < r.LeastLD:
@@ -128,23 +144,44 @@ func (c *Call) CheckSlices() error {
 	return nil
 }
 
-// The most elements that one call may work through, and the most multiply-adds: minutes on a small GPU.
+// The most elements that one call may work through, and the most operations: minutes on a small GPU.
 const (
-	MaxWork    = 1 << 38
-	maxProduct = 1 << 48
+	MaxWork  = 1 << 38
+	maxFlops = 1 << 51
 )
 
 // CheckLimits holds our own limits on sizes, which rocBLAS does not have.
 func (c *Call) CheckLimits() error {
+	if c.Routine.Trial.Product {
+		return c.checkProductLimits()
+	}
 	if dims := c.Dims(); volume(dims) > MaxWork {
 		return status.Because(status.InvalidSize, "%d by %d elements in %d batches is above the limit of 2^38 for one call", dims[0], dims[1], dims[2])
-	}
-	if k := float64(c.K); k*volume(c.Dims()) > maxProduct || k*float64(max(c.M, c.N))*float64(c.batch()) > MaxWork {
-		return status.Because(status.InvalidSize, "m %d, n %d and k %d in %d batches is above the limit for one call: 2^48 multiply-adds, and 2^38 elements in a factor", c.M, c.N, c.K, c.batch())
 	}
 	for i := range c.Routine.Operands {
 		if c.N > math.MaxInt32 && c.IsIndex(i) && c.Operands[i].Type == i32 {
 			return status.Because(status.InvalidSize, "an index up to n %d does not fit an int32 result", c.N)
+		}
+	}
+	return nil
+}
+
+func (c *Call) checkProductLimits() error {
+	if flops := c.Routine.Flops(c); flops > maxFlops {
+		return status.Because(status.InvalidSize, "%.3g operations are above the limit of 2^51 for one call", flops)
+	}
+	inPart := slices.ContainsFunc(c.Routine.Operands, func(s OperandSpec) bool { return s.Stored != 0 })
+	for i := range c.Routine.Operands {
+		name, l := c.Routine.Operands[i].Name, c.Layout(i)
+		switch span := device.Plus(device.Times(l.Dims[0]-1, abs(l.Steps[0])), device.Times(l.Dims[1]-1, abs(l.Steps[1]))); {
+		case l.Length == 0:
+		case c.elements(i) > MaxWork:
+			return status.Because(status.InvalidSize, "%s has %.3g elements in all batches, above the limit of 2^38 for one call", name, c.elements(i))
+		case c.Access(i) == 0:
+		case inPart && span >= kernel.MaxStored:
+			return status.Because(status.InvalidSize, "one batch of %s spans more than this routine's limit of 2^30 elements", name)
+		case l.Steps[1] > math.MaxUint32:
+			return status.Because(status.InvalidSize, "the leading dimension of %s is above the limit of 2^32 - 1", name)
 		}
 	}
 	return nil

@@ -10,10 +10,10 @@ import (
 var Geam = define(Routine{
 	Name: "geam",
 	Args: []Arg{
-		TransA, TransB, M, N, alpha, operated("A", TransA, M, N).gated(ifAlpha, always),
+		TransA, TransB, M, N, alpha, factor("A", TransA, M, N),
 		beta, operated("B", TransB, M, N).gated(ifBeta, always), matrix("C", Write).over("A", "B"), Batch,
 	},
-	Types: each(f32, f64, c64, c128), Flops: flops(3, 14), Trial: Trial{Set: "transpose"}, Log: Logging{NoBytes: true},
+	Types: classic, Flops: flops(3, 14), Trial: Trial{Set: "transpose"}, Log: Logging{NoBytes: true},
 	Check: func(c *Call) (Verdict, error) {
 		if err := cmp.Or(c.checkEnums(), c.checkSizes(), c.checkInPlace(0, 2), c.checkInPlace(1, 2)); err != nil {
 			return DoNothing, err

@@ -14,7 +14,7 @@ var (
 	Gemm = product(Routine{
 		Args:  []Arg{matrix("C", Read|Write).gated(ifBeta, always)},
 		Types: each(f16, f32, f64, c64, c128),
-		NoOp:  func(c *Call) bool { return c.is(0, 0) && c.is(1, 1) },
+		NoOp:  keepsOutput,
 		Check: func(c *Call) (Verdict, error) { return checkInOrder(c.withoutIdleAlpha()) },
 		Log:   Logging{Columns: "transA transB M N K alpha lda stride_a beta ldb stride_b ldc stride_c batch_count"},
 	})
@@ -30,11 +30,10 @@ var (
 
 // product completes a description, whose Args are those between beta and the batch count.
 func product(r Routine) *Routine {
-	factors := []Arg{operated("A", TransA, M, K).gated(ifAlpha, always), operated("B", TransB, K, N).gated(ifAlpha, always)}
-	r.Args = slices.Concat([]Arg{TransA, TransB, M, N, K, alpha}, factors, []Arg{beta}, r.Args, []Arg{Batch})
+	r.Args = slices.Concat([]Arg{TransA, TransB, M, N, K, alpha, factor("A", TransA, M, K), factor("B", TransB, K, N), beta}, r.Args, []Arg{Batch})
 	r.Name, r.Fast, r.Plan, r.Log.NoBytes = "gemm", true, planGemm, true
 	r.Flops = func(c *Call) float64 { return flops(2, 8)(c) * float64(c.K) }
-	r.Trial = Trial{Summed: K.dim, Growth: Sum, Multiplies: true}
+	r.Trial = Trial{Summed: K.dim, Growth: Sum, Multiplies: true, Product: true}
 	return define(r)
 }
 
@@ -52,8 +51,8 @@ func (c *Call) withoutIdleAlpha() *Call {
 
 func checkGemmEx(c *Call) (Verdict, error) {
 	const in, out = 2, 3
-	if !slices.ContainsFunc(c.Routine.Signatures, func(s *Signature) bool { return s.Exec == c.Exec }) {
-		return DoNothing, c.CheckTypes()
+	if err := c.checkExec(); err != nil {
+		return DoNothing, err
 	}
 	if verdict, err := checkInOrder(c.withoutIdleAlpha()); err != nil || verdict != Compute {
 		return verdict, err
@@ -71,6 +70,14 @@ func checkGemmEx(c *Call) (Verdict, error) {
 	return Compute, err
 }
 
+// checkExec refuses an execution type that goes with no other types at all.
+func (c *Call) checkExec() error {
+	if slices.ContainsFunc(c.Routine.Signatures, func(s *Signature) bool { return s.Exec == c.Exec }) {
+		return nil
+	}
+	return c.CheckTypes()
+}
+
 // checkAligned gives gemm_ex's own status for what would be refused later in any case.
 func (c *Call) checkAligned() error {
 	for i, spec := range c.Routine.Operands {
@@ -82,20 +89,26 @@ func (c *Call) checkAligned() error {
 }
 
 func planGemm(p *Placed) kernel.Job {
-	last, job := len(p.Routine.Operands)-1, &p.room.gemm
-	*job = kernel.Gemm{
-		Input: p.KernelType(), Output: p.Operands[last].Type, M: p.M, N: p.N, K: p.K, Batch: p.Batch,
-		A: p.At[0], B: p.At[1], D: p.At[last], Scalars: p.ScalarsAt, Portable: p.Portable,
-		ConjugateA: p.TransA == ConjTrans, ConjugateB: p.TransB == ConjTrans,
-	}
-	if p.Type() == dtype.I8 {
+	job := &p.room.gemm
+	if *job = p.product(2); p.Type() == dtype.I8 {
 		job.Input = dtype.I8
-	}
-	if p.Access(2)&Read != 0 {
-		job.C = p.At[2]
 	}
 	if p.Tile != nil {
 		job.Tile = *p.Tile
 	}
 	return job
+}
+
+// product multiplies the first two operands into the last, and adds operand c.
+func (p *Placed) product(c int) kernel.Gemm {
+	last := len(p.Routine.Operands) - 1
+	g := kernel.Gemm{
+		Input: p.KernelType(), Output: p.Operands[last].Type, M: p.M, N: p.N, K: p.K, Batch: p.Batch,
+		A: p.At[0], B: p.At[1], D: p.At[last], Scalars: p.ScalarsAt, Portable: p.Portable,
+		ConjugateA: p.TransA == ConjTrans, ConjugateB: p.TransB == ConjTrans,
+	}
+	if p.Access(c)&Read != 0 {
+		g.C = p.At[c]
+	}
+	return g
 }

@@ -23,15 +23,19 @@ func (c *Call) Layout(i int) Layout {
 	spec, o := &c.Routine.Operands[i], &c.Operands[i]
 	rows, cols := spec.Shape(&c.Ints)
 	l := Layout{Dims: [3]int{rows, cols, c.batch()}, Steps: [3]int{1}}
-	if min(rows, cols, l.Dims[2]) <= 0 {
+	if min(rows, cols, l.Dims[2]) <= 0 || spec.Stored != 0 && spec.Rows.Of(&c.Ints) <= 0 {
 		return Layout{}
+	}
+	unused := 0
+	if spec.Stored&banded != 0 {
+		unused = c.trimBand(i, &l)
 	}
 	switch spec.Kind {
 	case Vector:
 		l.Steps[0] = clamp(o.Inc)
 	case Matrix:
 		l.Steps[1] = clamp(o.Inc)
-	case Result, Values:
+	case Packed, Result, Values:
 	}
 	switch {
 	case spec.Kind == Result || c.Form == Batched && o.Host != nil:
@@ -49,6 +53,9 @@ func (c *Call) Layout(i int) Layout {
 		if l.Steps[d] < 0 {
 			l.First = device.Plus(l.First, reach)
 		}
+	}
+	if l.Length < device.MaxLength {
+		l.Length -= unused
 	}
 	return l
 }

@@ -24,7 +24,7 @@ var (
 			{Name: "tstgemv", All: bf16, But: but{"alpha": f32, "beta": f32}, BatchedOnly: true},
 			{Name: "tssgemv", All: f32, But: but{"A": bf16, "x": bf16}, BatchedOnly: true},
 		})...),
-		NoOp: func(c *Call) bool { return c.is(0, 0) && c.is(1, 1) },
+		NoOp: keepsOutput,
 		Plan: planGemv, Trial: Trial{Summed: OnlyTrans.pick(N, M), Growth: Sum, Multiplies: true, Set: "gemv"},
 		Flops: func(c *Call) float64 {
 			return flops(2, 8)(c) + flops(2, 6)(c)/float64(c.Routine.Trial.Summed.Of(&c.Ints))

@@ -142,7 +142,7 @@ func (s OperandSpec) params(l *paramList) {
 	l.operands++
 	l.add(Param{Kind: OperandParam, Name: s.Name, Index: i})
 	l.addType(l.typeOf(s.Name, ""))
-	if s.IsArray() {
+	if s.Kind == Vector || s.Kind == Matrix {
 		l.add(Param{Kind: IncParam, Name: s.IncName(), Index: i, in: func(c *Call) *int { return &c.Operands[i].Inc }})
 	}
 	if l.form == StridedBatched && s.Kind != Result {

@@ -3,6 +3,7 @@ package routine
 import (
 	"slices"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/kernel"
 )
 
@@ -16,16 +17,18 @@ type Routine struct {
 	Args []Arg
 	// Types lists the combinations of types. Where a Go number fits several, the first wins.
 	Types []Types
-	// In the _ex form, ScalarsOfExec gives the scalars the execution type and no parameter for their own. Hints follow that type, in C alone.
+	// In the _ex form, ScalarsOfExec gives the scalars the execution type and no parameter for their own. Hints follow that type. Go has only those that are enums.
 	ScalarsOfExec bool
 	Hints         []*Int
-	// Fast routines are products of their first two operands. Their bits depend on the device, unless a call is Portable.
+	// The bits of a Fast routine depend on the device, unless a call is Portable.
 	Fast bool
 
 	// PositiveInc routines take an increment below 1 to mean an empty vector, and NonzeroInc ones refuse 0.
 	PositiveInc, NonzeroInc bool
 	// LeastLD bounds a leading dimension even where its matrix has no rows.
 	LeastLD int
+	// Refuses, if set, gives the operation that the routine does not take on a type, or 0.
+	Refuses func(dtype.Type) int
 	// NoOp, if set, reports a call that changes nothing, whatever its operands are.
 	NoOp func(*Call) bool
 	// Check, if set, takes the place of the usual order of checks. It may put a zero in place of a scalar that is not used.
@@ -45,6 +48,8 @@ type Routine struct {
 	Typed, Ex []Signature
 	// Signatures lists the typed signatures, then the Ex ones.
 	Signatures []*Signature
+	// HasMatrix is true in Levels 2 and 3.
+	HasMatrix bool
 }
 
 // All lists every routine.
@@ -54,6 +59,9 @@ func define(r Routine) *Routine {
 	for _, arg := range r.Args {
 		switch arg := arg.(type) {
 		case *Int:
+			if arg == Batch {
+				r.Ints = append(r.Ints, slices.DeleteFunc(slices.Clone(r.Hints), func(hint *Int) bool { return hint.Words == nil })...)
+			}
 			r.Ints = append(r.Ints, arg)
 		case scalarName:
 			r.Scalars = append(r.Scalars, string(arg))
@@ -61,6 +69,7 @@ func define(r Routine) *Routine {
 			r.Operands = append(r.Operands, arg)
 		}
 	}
+	r.HasMatrix = r.HasKind(Matrix) || r.HasKind(Packed)
 	r.sign()
 	All = append(All, &r)
 	return &r
@@ -99,6 +108,8 @@ type Trial struct {
 	Growth Growth
 	// Multiplies marks a routine that multiplies its first two operands.
 	Multiplies bool
+	// Product marks one whose reference gives its output element by element. If it Solves with its first operand, that gives residuals.
+	Product, Solves bool
 	// Adjust, if set, changes number k of an operand into one that makes sense there.
 	Adjust func(operand, k, seed int, value float64) float64
 
@@ -130,5 +141,16 @@ func flops(onReal, onComplex float64) func(*Call) float64 {
 		return each * volume(c.Dims())
 	}
 }
+
+// multiplyAdds is the operations of so many in each batch.
+func (c *Call) multiplyAdds(count float64) float64 {
+	if c.Type().IsComplex() {
+		count *= 4
+	}
+	return 2 * count * float64(c.batch())
+}
+
+// keepsOutput is the NoOp of a routine with an alpha and a beta.
+func keepsOutput(c *Call) bool { return c.is(0, 0) && c.is(1, 1) }
 
 func volume(dims [3]int) float64 { return float64(dims[0]) * float64(dims[1]) * float64(dims[2]) }

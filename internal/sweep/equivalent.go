@@ -22,8 +22,10 @@ func (p problem) equivalents(has func(*routine.Call) bool) (ways []problem) {
 		return []problem{p.by(queued)}
 	case signature(p.routine, p.typ) == nil || p.method == multiplyAdds || p.portable:
 		return nil
+	case p.isBanded() && p.N > 1<<16:
+		return nil // one call of cuBLAS's sbmv on 38 million rows did not end within a minute
 	case p.routine.Fast && p.method == queued:
-		return append(asProducts(p), p)
+		return slices.DeleteFunc(append(asProducts(p), p), func(way problem) bool { return !has(new(way.toCase()).Shape()) })
 	case has(new(p.toCase()).Shape()):
 		return []problem{p}
 	case p.form == routine.StridedBatched && p.joinsUp():

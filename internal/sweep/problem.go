@@ -67,7 +67,7 @@ func signature(r *routine.Routine, t dtype.Type) *routine.Signature {
 	isAlias := func(s routine.Signature) bool { return s.Alias && s.Operands[0] == t }
 	i := slices.IndexFunc(candidates, func(s routine.Signature) bool {
 		realScalars := len(r.Scalars) > 0 && !s.Scalars[len(r.Scalars)-1].IsComplex()
-		return s.Operands[0] == t && !s.Exec.Is16Bit() && (!t.IsComplex() || !realScalars)
+		return s.Operands[0] == t && (r.Trial.Product && !r.Fast || !s.Exec.Is16Bit()) && (!t.IsComplex() || !realScalars || r.Trial.Product)
 	})
 	if i < 0 || slices.ContainsFunc(r.Typed, isAlias) {
 		return nil
@@ -113,7 +113,7 @@ func (p problem) toCase() harness.Case {
 		}
 		o.OnHost = p.method == blocking && spec.Kind == routine.Result
 	}
-	if p.routine.Fast && p.bare {
+	if c.IsEx() && p.bare {
 		c.InPlace = strings.Join(p.routine.Operands[len(p.routine.Operands)-1].Over, "") // which saves the memory of a C that is not read
 	}
 	return c
@@ -137,7 +137,7 @@ func (p problem) flops(size int) float64 {
 	switch {
 	case p.method == multiplyAdds:
 		return float64(p.roofJob(size).Flops())
-	case p.routine.Fast && p.method == queued:
+	case (p.routine.Fast || p.routine.ScalarsOfExec) && p.method == queued:
 		return p.routine.Flops(new(p.toCase()).Shape())
 	}
 	return 0

@@ -39,7 +39,7 @@ type Target struct {
 	Peer  float64 `json:"peer_ratio,omitempty"`
 	// Either makes one of those two enough.
 	Either bool `json:"either,omitempty"`
-	// Default is a portable row's least speed relative to the default arithmetic, and US the longest time.
+	// Default is the least rate relative to that of our default gemm, and US the longest time.
 	Default float64 `json:"default_ratio,omitempty"`
 	US      float64 `json:"us,omitempty"`
 }
@@ -55,6 +55,8 @@ type Row struct {
 	M       int     `json:"m,omitempty"`
 	N       int     `json:"n"`
 	K       int     `json:"k,omitempty"`
+	KL      int     `json:"kl,omitempty"`
+	KU      int     `json:"ku,omitempty"`
 	Batch   int     `json:"batch"`
 	Bytes   int     `json:"bytes"`
 	Flops   float64 `json:"flops,omitempty"`
@@ -67,7 +69,7 @@ type Row struct {
 	PeerUS *float64 `json:"peer_us"`
 	// PeerRatio is our speed over the peer's.
 	PeerRatio float64 `json:"peer_ratio,omitempty"`
-	// DefaultRatio is a portable row's speed over that of the same row in the default arithmetic.
+	// DefaultRatio is the row's rate over that of our default gemm of its type and size.
 	DefaultRatio float64 `json:"default_ratio,omitempty"`
 	Target       Target  `json:"target,omitzero"`
 	Missed       bool    `json:"missed,omitempty"`
@@ -81,7 +83,7 @@ type Row struct {
 func newRow(t trial, size int) *Row {
 	row := &Row{
 		Set: t.set, Routine: t.routine.Name, Type: t.typ.String(), Form: t.form.String(),
-		M: t.M, N: t.N, K: t.K, Batch: t.Batch, Bytes: t.bytes(), Flops: t.flops(size), Target: t.target,
+		M: t.M, N: t.N, K: t.K, KL: t.KL, KU: t.KU, Batch: t.Batch, Bytes: t.bytes(), Flops: t.flops(size), Target: t.target,
 	}
 	for _, p := range t.routine.Ints {
 		if p.Words != nil {
@@ -90,14 +92,12 @@ func newRow(t trial, size int) *Row {
 	}
 	named := func(word string, applies bool) string { return map[bool]string{true: word}[applies] }
 	// Every product is bare.
-	row.Variant = words(row.Variant, named("bare", t.bare && !t.routine.Fast), named("zeros", t.zeros), named(portableWord, t.portable), string(t.layout), string(t.method))
+	row.Variant = words(row.Variant, named("bare", t.bare && !t.routine.Fast), named("zeros", t.zeros), named("portable", t.portable), string(t.layout), string(t.method))
 	if t.method == multiplyAdds {
 		row.Variant = string(t.method)
 	}
 	return row
 }
-
-const portableWord = "portable"
 
 func words(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
@@ -146,8 +146,8 @@ func (r *Report) add(row *Row) {
 		row.Share = max(row.Share, row.GFLOPS/r.RoofGFLOPS[t.Real().String()])
 	}
 	for _, other := range r.Rows {
-		if row.Target.Default > 0 && other.Type == row.Type && other.shape() == row.shape() && words(other.Variant, portableWord) == row.Variant {
-			row.DefaultRatio = other.US / row.US
+		if row.Target.Default > 0 && other.name() == "gemm N N" && other.Set == row.Set && other.Type == row.Type && other.N == row.N && other.US > 0 {
+			row.DefaultRatio = row.GFLOPS / other.GFLOPS
 		}
 	}
 	if row.PeerUS != nil {
@@ -169,7 +169,7 @@ func (row *Row) shortfall() string {
 		misses = nil
 	}
 	if row.DefaultRatio > 0 && row.DefaultRatio < row.Target.Default {
-		misses = append(misses, fmt.Sprintf("default %.3f < %.2f", row.DefaultRatio, row.Target.Default))
+		misses = append(misses, fmt.Sprintf("gemm %.3f < %.2f", row.DefaultRatio, row.Target.Default))
 	}
 	if row.Target.US > 0 && row.US > row.Target.US {
 		misses = append(misses, fmt.Sprintf("%.2f s > %g", row.US/1e6, row.Target.US/1e6))

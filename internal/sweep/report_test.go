@@ -95,9 +95,9 @@ func TestProductsAreHeldToTheLowerRoofAndTheirOwnTargets(t *testing.T) {
 		missed bool
 	}{
 		{Row{Type: "c64", Flops: 9e9, PeerUS: new(500.0), Target: either}, 0.9, false},
-		{Row{Type: "f32", Flops: 1e8, PeerUS: new(2000.0), Target: either}, 0.1, false},
+		{Row{Routine: "gemm", Variant: "N N", Type: "f32", Flops: 1e8, PeerUS: new(2000.0), Target: either}, 0.1, false},
 		{Row{Type: "f16", Flops: 9e9, PeerUS: new(500.0), Target: either}, 0.1, true},
-		{Row{Type: "f32", Variant: "portable", Target: Target{Default: 1.1}}, 0.1, true},
+		{Row{Type: "f32", Variant: "portable", Flops: 1e8, Target: Target{Default: 1.1}}, 0.1, true},
 		{Row{Type: "f32", Target: Target{US: 999}}, 0.1, true},
 	} {
 		row := test.row

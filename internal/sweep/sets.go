@@ -12,6 +12,7 @@ import (
 // Sets names the groups of rows, in the order in which they run. The roof always runs.
 var Sets = []string{
 	"roof", "large", "batch", "awkward", "stream", "gemv", "transpose", "gemm", "gemm-awkward", "gemm-skinny", "gemm-batch", randomSet,
+	"level2", "level2-batch", "level3", "level3-batch", "level23-random",
 	"rotations", "zeros", "ladder", "latency", "transfer", "startup",
 }
 
@@ -42,7 +43,7 @@ func variants(set string) (problems []problem) {
 		}
 		for _, turned := range harness.NewCase(r.Signatures[0], routine.Plain, routine.Ints{}).Orientations() {
 			for _, t := range dtype.Elements {
-				if signature(r, t) != nil && max(turned.TransA, turned.TransB) != routine.ConjTrans {
+				if signature(r, t) != nil && (max(turned.TransA, turned.TransB) != routine.ConjTrans || !r.Takes(routine.TransA, routine.Trans, t)) {
 					problems = append(problems, problem{routine: r, typ: t, Ints: turned.Ints})
 				}
 			}
@@ -73,6 +74,7 @@ func everyTrial(size, widest int, seed uint64) []trial {
 	for i, add := range []func(){
 		pl.roof, pl.large, pl.batches, pl.awkward, pl.stream, pl.gemv, pl.transpose,
 		pl.products, pl.awkwardProducts, pl.skinnyProducts, pl.productBatches, pl.randomProducts,
+		pl.level2, pl.level2Batches, pl.level3, pl.level3Batches, pl.randomStructured,
 		pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup,
 	} {
 		pl.set = Sets[i]

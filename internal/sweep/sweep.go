@@ -116,7 +116,7 @@ func Run(ctx context.Context, h *engine.Handle, options Options) (*Report, error
 	if !slices.ContainsFunc(trials, func(t trial) bool { return t.routine.Fast && options.selects(t) }) {
 		trials = slices.DeleteFunc(trials, func(t trial) bool { return t.method == multiplyAdds })
 	}
-	if !slices.ContainsFunc(trials, func(t trial) bool { return t.set == randomSet }) {
+	if !slices.ContainsFunc(trials, func(t trial) bool { return strings.HasSuffix(t.set, "-random") }) {
 		seed = 0
 	}
 

@@ -170,7 +170,7 @@ func TestCallThatStopsShortFailsItsRow(t *testing.T) {
 
 func TestPeerDoesTheSameWork(t *testing.T) {
 	has := func(c *routine.Call) bool {
-		return !c.Routine.Extension && (c.Form == routine.Plain || c.Routine == routine.Gemv)
+		return !c.Routine.Extension && (c.Form == routine.Plain || c.Routine == routine.Gemv || c.Routine == routine.Gemm)
 	}
 	ways := map[string][]string{}
 	for _, trial := range trialsOn(MinSize, vk.Info{}, 1) {

@@ -13,7 +13,7 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-const lineFormat = "%-12s %-18s %-4s %-7s %14s %8s %10s %7s %8s %5s %10s %6s  %s"
+const lineFormat = "%-14s %-18s %-4s %-7s %14s %8s %10s %7s %8s %5s %10s %6s  %s"
 
 func (r *Report) heading() string {
 	heading := fmt.Sprintf("%s (%s, %s), operands of %g MiB. Roof: %.1f GB/s.",
@@ -39,14 +39,11 @@ func (r *Report) heading() string {
 func (row *Row) name() string { return words(row.Routine, row.Variant) }
 
 func (row *Row) shape() string {
-	switch {
-	case row.M == 0:
-		return strconv.Itoa(row.N)
-	case row.K == 0:
-		return fmt.Sprintf("%dx%d", row.M, row.N)
-	default:
-		return fmt.Sprintf("%dx%dx%d", row.M, row.N, row.K)
+	sizes := slices.DeleteFunc([]string{strconv.Itoa(row.M), strconv.Itoa(row.N), strconv.Itoa(row.K)}, func(size string) bool { return size == "0" })
+	if row.KL+row.KU > 0 {
+		return fmt.Sprintf("%s/%d+%d", strings.Join(sizes, "x"), row.KL, row.KU)
 	}
+	return strings.Join(sizes, "x")
 }
 
 // figure formats a measurement, of which 0 means none.
@@ -66,7 +63,7 @@ func (row *Row) remark() string {
 	case row.Missed:
 		return words("MISS", row.shortfall(), row.Note)
 	case row.DefaultRatio > 0:
-		return words(figure(row.DefaultRatio, 2), "of the default", row.Note)
+		return words(figure(row.DefaultRatio, 2), "of gemm", row.Note)
 	default:
 		return row.Note
 	}
@@ -104,10 +101,10 @@ func (r *Report) PrintSummary(w io.Writer) {
 	fmt.Fprintln(w)
 	for _, set := range Sets {
 		if part := r.inSet(set); len(part.Rows) > 0 {
-			fmt.Fprintf(w, "%-12s %s\n", set, part.tally())
+			fmt.Fprintf(w, "%-14s %s\n", set, part.tally())
 		}
 	}
-	fmt.Fprintf(w, "%-12s %s\n%s", "all", r.tally(), r.randomVerdict())
+	fmt.Fprintf(w, "%-14s %s\n%s", "all", r.tally(), r.randomVerdict())
 }
 
 func (r *Report) randomVerdict() string {
@@ -146,8 +143,12 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 // label names the line of a table that a row falls in. Both batch forms share a line, and so does a ladder.
 func (row *Row) label() string {
 	switch {
-	case row.Set == randomSet:
+	case strings.HasSuffix(row.Set, "-random"):
 		return row.name()
+	case row.Set == "level2" && row.K+row.KL > 0:
+		return fmt.Sprintf("%s, %d diagonals", row.name(), row.K+row.KL+row.KU+1)
+	case strings.HasPrefix(row.Set, "level") && (row.Set != "level2" || row.Routine != "trsv"):
+		return row.Routine
 	case row.K > 1 && (row.Batch == 1 || row.Set == "startup"):
 		return row.name() + ", " + row.shape()
 	case row.Batch > 1 && row.Set == "rotations":

@@ -47,3 +47,19 @@ Real divide(Real a, Real b) {
 Pair divide(Pair a, Real b) { return Pair(divide(a.x, b), divide(a.y, b)); }
 
 Real squaredModulus(Pair x) { return add(mul(x.x, x.x), mul(x.y, x.y)); }
+
+// Both are scaled as high as their products allow, so that small parts keep
+// their bits. For moderate operands that would change nothing.
+Pair divide(Pair x, Pair y) {
+    const int HIGHEST = REAL_SIZE == 4 ? 60 : 500;
+    int xExponent, yExponent;
+    if (careful) {
+        if (isFinite(x) && !isFinite(y) && !isNaN(y)) return Pair(0);
+        xExponent = exponentOf(x);
+        yExponent = exponentOf(y);
+        x = scaled(x, HIGHEST - xExponent);
+        y = scaled(y, HIGHEST - yExponent);
+    }
+    Pair q = divide(mul(watched(x), conjugated(watched(y), true)), squaredModulus(y));
+    return careful ? Pair(scaled(q.x, xExponent - yExponent, true), scaled(q.y, xExponent - yExponent, true)) : q;
+}

@@ -1,0 +1,60 @@
+package kernel
+
+import (
+	"iter"
+
+	"github.com/vkblas/vkblas/vk"
+)
+
+// Steps is a job made of others, which run in order.
+type Steps struct {
+	// Shared is the bytes that they keep from one to the next.
+	Shared int
+	// Jobs is given the address of those. What it yields must not otherwise depend on that.
+	Jobs func(shared uint64) iter.Seq[Job]
+}
+
+// maxShared bounds Shared, in the jobs of this package.
+const maxShared = 64 << 20
+
+// Workspace implements Job.
+func (s Steps) Workspace(l *Launcher) (most int) {
+	for job := range s.Jobs(0) {
+		most = max(most, job.Workspace(l))
+	}
+	if s.Shared > 0 {
+		return most + s.Shared + packetBytes // room to align the start
+	}
+	return most
+}
+
+// Append implements Job.
+func (s Steps) Append(l *Launcher, commands []vk.Command, workspace uint64) (_ []vk.Command, err error) {
+	if s.Shared > 0 {
+		workspace += -workspace % packetBytes
+	}
+	for job := range s.Jobs(workspace) {
+		if commands, err = job.Append(l, commands, workspace+uint64(s.Shared)); err != nil {
+			return nil, err
+		}
+	}
+	return commands, nil
+}
+
+// OverRuns does e's work on those elements of its first operand that a shape has in use.
+func OverRuns(e Elementwise, s Shape) Job {
+	return Steps{Jobs: func(uint64) iter.Seq[Job] {
+		return func(yield func(Job) bool) {
+			for run := range s.Runs() {
+				job, o := e, e.Operands[0]
+				o.Offset, o.Steps[0], o.Steps[1] = o.Offset+run.First*e.Type.Size(), run.Step*e.Type.Size(), 0
+				if job.Operands[0], job.Dims[0], job.Dims[1] = o, run.Count, 1; run.Real {
+					job.Type = e.Type.Real()
+				}
+				if !yield(&job) {
+					return
+				}
+			}
+		}
+	}}
+}
