@@ -39,7 +39,16 @@ layout(push_constant) uniform Arguments {
     uint turned, tilesDown, tilesDownMagic, flags;
 } args;
 
+// RADV would move a pair of 64-bit words in halves, which meet in the banks.
+#if SIZE == 16
+shared uvec4 tiles[INPUTS * SIDE * (SIDE + 1)];
+#define TO_SLOT alone
+#define FROM_SLOT(bits) element(bits, 0)
+#else
 shared T tiles[INPUTS * SIDE * (SIDE + 1)];
+#define TO_SLOT
+#define FROM_SLOT
+#endif
 
 // The padding spreads both a row and a column over all banks.
 uint slot(uint operand, uvec2 at) { return (operand * SIDE + at.y) * (SIDE + 1) + at.x; }
@@ -64,7 +73,7 @@ Walk walkOf(uint operand, uvec2 corner) {
 }
 
 void finish(inout Walk c, uint round, T alpha, T beta) {
-    T a = tiles[slot(A, inTile(round))], b = tiles[slot(INPUTS - 1, inTile(round))];
+    T a = FROM_SLOT(tiles[slot(A, inTile(round))]), b = FROM_SLOT(tiles[slot(INPUTS - 1, inTile(round))]);
     if (round * LINES_AT_ONCE < c.lines) store(c.at, scaledSum(alpha, a, INPUTS == 1 ? T(0) : beta, b));
     c.at += c.step;
 }
@@ -82,7 +91,7 @@ void main() {
     }
     T alpha = scalarValue(args.scalars[0], args.flags, gl_WorkGroupID.y), beta = scalarValue(args.scalars[1], args.flags >> 1, gl_WorkGroupID.y);
     UP_TO(o, INPUTS, 2) UP_TO(r, ROUNDS, MOST_ROUNDS) {
-        tiles[slot(o, oriented(o, inTile(r)))] = conjugated(element(loaded[o][r], 0), FLAG(CONJUGATE << o));
+        tiles[slot(o, oriented(o, inTile(r)))] = TO_SLOT(conjugated(element(loaded[o][r], 0), FLAG(CONJUGATE << o)));
     }
     barrier();
 

@@ -126,12 +126,12 @@ void storeRound(View d, uint round, bool addsC, uvec4 c) {
 }
 
 void storeD(View d) {
-    const uint AT_ONCE = 4;
+    const uint MOST_AT_ONCE = 6 * W, AT_ONCE = ROUNDS_D < MOST_AT_ONCE ? ROUNDS_D : MOST_AT_ONCE;
     if (MAY_READ_C) {
-        [[dont_unroll]] for (uint round = 0; round < d.rounds; round += AT_ONCE) {
-            uvec4 c[AT_ONCE];
-            UNROLL(r, AT_ONCE) c[r] = fetched(C, d, min(round + r, d.rounds - 1));
-            UNROLL(r, AT_ONCE) if (round + r < d.rounds) storeRound(d, round + r, true, c[r]);
+        for (uint round = 0; round < d.rounds; round += AT_ONCE) {
+            uvec4 c[MOST_AT_ONCE];
+            UP_TO(r, AT_ONCE, MOST_AT_ONCE) c[r] = fetched(C, d, min(round + r, d.rounds - 1));
+            UP_TO(r, AT_ONCE, MOST_AT_ONCE) if (round + r < d.rounds) storeRound(d, round + r, true, c[r]);
         }
     } else if (OWN) {
         UNROLL(r, ROUNDS_D) storeRound(d, r, false, uvec4(0));

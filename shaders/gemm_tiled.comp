@@ -37,16 +37,22 @@ Slice sliceAt(uint stage, uint k) {
 // A skinny tile has more invocations to load it than to multiply it.
 bool multiplies() { return GROUP == LANES_M * LANES_N || gl_LocalInvocationIndex < LANES_M * LANES_N; }
 
-// Each slice is read while the one before is multiplied.
+// Each slice is read while the one before is multiplied. With doubles that pays only to hide a second barrier, and costs RADV copies.
+#ifdef DOUBLE
+const uint AHEAD = 2 - STAGES;
+#else
+const uint AHEAD = 1;
+#endif
 Slice current, next;
 
 void advance(uint stage, uint k) {
     current = next;
     next = sliceAt(stage, k);
+    if (AHEAD == 0) current = next;
 }
 
-void startPanel(uint stage) { if (multiplies()) advance(stage, 0); }
-void finishPanel() { if (multiplies()) multiply(current); }
+void startPanel(uint stage) { if (AHEAD == 1 && multiplies()) advance(stage, 0); }
+void finishPanel() { if (AHEAD == 1 && multiplies()) multiply(current); }
 
 void multiplyUpTo(uint stage, uint k) {
     advance(stage, k);
@@ -54,8 +60,8 @@ void multiplyUpTo(uint stage, uint k) {
 }
 
 void multiplyMost(uint stage) {
-    if (GUARD) ROLLED(k, STEP - 1) multiplyUpTo(stage, k + 1);
-    else if (multiplies()) UNROLL(k, STEP - 1) multiplyUpTo(stage, k + 1);
+    if (GUARD) ROLLED(k, STEP - AHEAD) multiplyUpTo(stage, k + AHEAD);
+    else if (multiplies()) UNROLL(k, STEP - AHEAD) multiplyUpTo(stage, k + AHEAD);
 }
 
 void multiplyLast(uint stage) { if (multiplies()) ROLLED(k, STEP) multiply(sliceAt(stage, k)); }

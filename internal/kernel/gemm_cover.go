@@ -34,7 +34,7 @@ type estimator struct {
 }
 
 func (t *target) estimator(p *product, matrixUnits bool, depth, problems int) estimator {
-	e := estimator{t, t.tiles(tilesOf(p.input, matrixUnits), p.input), depth, problems, 10 >> oneIf(p.input.IsComplex())}
+	e := estimator{t, t.tiles(tilesOf(p.input, matrixUnits), p.input), depth, problems, 10}
 	if matrixUnits {
 		e.load = 128
 	}
@@ -53,16 +53,18 @@ func (e *estimator) work(tile Tile, size [2]int) (count, each float64) {
 	if tile.M*thin <= tile.N && size[0] > tile.M || tile.N*thin <= tile.M && size[1] > tile.N {
 		return 1, math.Inf(1)
 	}
-	area := tile.M * tile.N
+	// A smaller part reads shared memory more often.
+	area := float64(tile.M * tile.N)
+	perTerm := area*(1+0.3/float64(tile.PartM)+0.3/float64(tile.PartN)) + float64(e.load*(tile.M+tile.N))
 	count = float64(ceilDiv(size[0], tile.M) * ceilDiv(size[1], tile.N) * e.problems)
-	return count, float64((area+e.load*(tile.M+tile.N))*ceilDiv(e.depth, tile.K)*tile.K + area*storeTerms)
+	return count, perTerm*float64(ceilDiv(e.depth, tile.K)*tile.K) + area*storeTerms
 }
 
 // time is mostly that of the busiest compute unit. One that has few invocations left idles.
 func (e *estimator) time(tile Tile, size [2]int) float64 {
 	count, each := e.work(tile, size)
 	rounds := count / float64(e.computeUnits())
-	return (0.8*math.Ceil(rounds) + 0.2*rounds + 32/float64(e.groupSize(tile))) * each
+	return (0.8*math.Ceil(rounds) + 0.2*rounds + 16/float64(e.groupSize(tile))) * each
 }
 
 // edge returns the tile that has the least work with an edge, and the time that this adds to the body's.

@@ -107,8 +107,8 @@ func (t *target) tileKernel(p *product, matrixUnits bool) Variant {
 	return t.blank(tiledKernels.of(p.portable), p.input.String())
 }
 
-// matrixUnitsWays are the units that the matrix kernel has pipelines for.
-var matrixUnitsWays = []units{{gathered, gathered}, {alongX, alongX}, {alongX, alongK}, {alongK, alongX}, {alongK, alongK}}
+// nearUnits are all that a kernel may have pipelines for, unless lines lie far apart.
+var nearUnits = []units{{gathered, gathered}, {alongX, alongX}, {alongX, alongK}, {alongK, alongX}, {alongK, alongK}}
 
 // units are whole packets where the matrix kernel can have them.
 func (p *product) units(matrixUnits bool) units {
@@ -145,7 +145,7 @@ func tileVariants(t *target, blank Variant) (all []Variant) {
 		tiles = append(tiles, t.fitting(t.largeTiles(set), input)...)
 	}
 	for _, tile := range tiles {
-		for _, u := range matrixUnitsWays {
+		for _, u := range nearUnits {
 			if v := t.specialized(blank, input, tile, u); t.loads(tile, u) && !slices.Contains(all, v) {
 				all = append(all, v)
 			}

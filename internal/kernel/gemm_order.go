@@ -20,7 +20,7 @@ const (
 	// Chunks run side by side where D has too few elements to fill a large device evenly. A short one would not pay
 	// for its fold, and the larger D is, the less there is to gain: each sumsPerTerm of its elements ask for one more term.
 	shortestChunk = 256
-	sumsPerTerm   = 4096
+	sumsPerTerm   = 3072
 	// So many rows or columns fill it, however few there are of the other.
 	enoughLines = 1 << 17
 	// The partial sums of one pass are at most so many, and take at most so many bytes.

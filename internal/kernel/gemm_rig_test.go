@@ -137,7 +137,8 @@ func (r rig) checkVaried(t *testing.T, job Gemm, aligned bool, layouts ...int) {
 // eachProductType runs test side by side on jobs that have only their types and their class. A CPU takes a second to compile
 // a pipeline, so it gets only the first few types of the fast class and of the portable one, and under -short only f32.
 func eachProductType(t *testing.T, options Options, few [2]int, test func(t *testing.T, r rig, job Gemm)) {
-	onCPU := newRig(t, 0, options).Kind == vk.CPU
+	shared := newRig(t, 0, options)
+	onCPU := shared.Kind == vk.CPU
 	for class, most := range few {
 		for i, types := range gemmTypes {
 			if onCPU && (i >= most || testing.Short() && i > 0) {
@@ -145,9 +146,15 @@ func eachProductType(t *testing.T, options Options, few [2]int, test func(t *tes
 			}
 			t.Run(fmt.Sprintf("%s-%s/portable=%t", types[0], types[1], class == 1), func(t *testing.T) {
 				t.Parallel()
-				r := newRig(t, 0, options)
-				r.needs(t, types[0])
-				test(t, r, Gemm{Input: types[0], Output: types[1], Batch: 1, Portable: class == 1})
+				// A CPU compiles on its device's one thread, and a GPU is slow to switch between devices.
+				device := shared.device
+				if onCPU {
+					device = newRig(t, 0, options).device
+				}
+				l, err := New(device, options)
+				require.NoError(t, err)
+				shared.needs(t, types[0])
+				test(t, rig{l}, Gemm{Input: types[0], Output: types[1], Batch: 1, Portable: class == 1})
 			})
 		}
 	}

@@ -11,7 +11,7 @@ const (
 	// Shared memory has so many banks of 4 bytes, on AMD as on NVIDIA, and serves as many invocations at a time.
 	banks = 32
 	// These bound an invocation's part of D, and the packets' worth of an operand that it has in flight.
-	longestSmallPart, mostSmallSumBytes, mostSmallPackets = 8, 144, 16
+	longestSmallPart, mostSmallSums, mostSmallSumBytes, mostSmallPackets = 8, 32, 144, 16
 	// Beside its matrices, a problem keeps their addresses in shared memory.
 	mostOwnSharedBytes, addressBytes = 24 << 10, 4 * 8
 )
@@ -41,7 +41,7 @@ func (s smallShape) plan(blank Variant) (best smallPlan) {
 	least := math.Inf(1)
 	for _, rows := range s.partSides(s.m) {
 		for _, columns := range s.partSides(s.n) {
-			for group := 2 * banks; group <= 8*banks && rows*columns*s.sumSize() <= mostSmallSumBytes; group *= 2 {
+			for group := 2 * banks; group <= 8*banks && rows*columns <= min(mostSmallSums, mostSmallSumBytes/s.sumSize()); group *= 2 {
 				if l := s.laidOut([2]int{rows, columns}, group); l.perGroup > 0 && l.time() < least {
 					best, least = l.plan(blank), l.time()
 				}
@@ -107,25 +107,29 @@ func (l *smallLayout) overhang(input int) int {
 	return lines * (l.k + l.matrices[input].linePad)
 }
 
-// time estimates one problem's, in no unit. Its weights were fitted to pointer arrays of 5 by 5 to 32 by 32 on an H200.
+// time estimates one problem's, in no unit. Its weights were fitted to batches of square matrices on an H200.
 func (l *smallLayout) time() float64 {
 	sums, size := float64(l.part[0]*l.part[1]), float64(l.sumSize())
 	perTerm := sums * float64(productFlops(l.input)*l.input.Real().Compute().Size()) / 16
 	for input := range 2 {
 		reads := float64(l.part[input]) * l.matrices[input].passes
 		if size > 4 && l.lanes[1-input]%2 == 0 {
-			reads *= 0.6 // neighbours share them
+			reads /= 2 // neighbours share them
 		}
 		perTerm += reads
 	}
 	waves := float64(ceilDiv(l.perGroup*l.lanes[0]*l.lanes[1], banks))
-	time := (waves*(float64(l.k)*perTerm+sums*l.matrices[2].passes) + float64(2*l.group+64)) / float64(l.perGroup)
-	// Shared memory and registers leave room for fewer workgroups, which hide each other's loads.
-	registers := sums * size / 4
+	time := (waves*(float64(l.k)*perTerm+sums*l.matrices[2].passes) + float64(l.group+38)) / float64(l.perGroup)
+	// A load that looks up its own problem's address takes two more registers.
 	if !l.tightBatch && !l.byProblem {
-		registers += float64(l.perGroup*l.m*l.k) / float64(l.group*l.unit())
+		time *= 1 + float64(l.perGroup*l.m*l.k)/float64(45*l.group*l.unit())
 	}
-	return time * (1 + float64(l.capacity)*size/(20<<10)) * (1 + registers/50)
+	// Complex sums meet in the banks of the registers.
+	if l.input.IsComplex() {
+		time *= 1 + sums/100
+	}
+	// More shared memory leaves room for fewer workgroups, which hide each other's loads.
+	return time * (1 + float64(l.capacity)*size/(48<<10))
 }
 
 func (l *smallLayout) plan(blank Variant) smallPlan {

@@ -82,7 +82,7 @@ var (
 		lean:   []Tile{tile(64, 64, 8, 4, 4)},
 		onRDNA: []Tile{tile(64, 64, 8, 4, 8)},
 		roomy:  []Tile{tile(64, 64, 8, 4, 8)},
-		others: append(withTurned(tile(64, 4, 16, 2, 2)), tile(32, 32, 8, 4, 4)),
+		others: append(withTurned(tile(64, 4, 16, 2, 2), tile(64, 16, 16, 2, 4).inOneStage()), tile(32, 32, 8, 4, 4)),
 		least:  tile(16, 16, 8, 2, 2),
 	}
 	complexTiles = tileSet{
@@ -149,14 +149,6 @@ func tilesOf(input dtype.Type, matrixUnits bool) *tileSet {
 	}
 }
 
-// unit is the inputs that are loaded together.
-func (t Tile) unit(input dtype.Type) int {
-	if t.MatrixUnits {
-		return packetBytes / input.Size()
-	}
-	return perPacket(input)
-}
-
 func (t *target) groupSize(tile Tile) int {
 	parts := tile.M / tile.PartM * (tile.N / tile.PartN)
 	if tile.MatrixUnits {
@@ -172,7 +164,7 @@ func (t *target) fits(tile Tile, input dtype.Type) bool {
 	}
 	// These are the bounds of shaders/gemm_matrix.comp and its skeleton.
 	const mostBlocks, mostRounds, mostHeld = 4, 8, 8
-	block, unit, group := t.matrixShape(input), tile.unit(input), t.groupSize(tile)
+	block, unit, group := t.matrixShape(input), packetBytes/input.Size(), t.groupSize(tile)
 	for d, part := range [...]int{tile.PartM, tile.PartN, tile.K} {
 		if block[d] == 0 || block[d]%unit != 0 || part%block[d] != 0 || part/block[d] > mostBlocks {
 			return false
@@ -200,8 +192,11 @@ func (t *target) largeTile(set *tileSet, input dtype.Type) Tile {
 
 // tiles lists the large tile in use, and then the smaller ones.
 func (t *target) tiles(set *tileSet, input dtype.Type) []Tile {
-	all := append(make([]Tile, 0, 1+len(set.roomy)+len(set.others)), t.largeTile(set, input))
-	for _, tile := range slices.Concat(set.roomy[:len(set.roomy)*oneIf(!t.isCramped())], set.others) {
+	all, smaller := []Tile{t.largeTile(set, input)}, set.others
+	if !t.isCramped() {
+		smaller = slices.Concat(set.roomy, smaller)
+	}
+	for _, tile := range smaller {
 		if tile.M*tile.N < all[0].M*all[0].N && t.fits(tile, input) {
 			all = append(all, tile)
 		}
