@@ -139,21 +139,6 @@ func scalarEdges(family harness.Case) (cases []harness.Case) {
 	return cases
 }
 
-// transposedTiles nearly fills each of the tiles in which geam turns a matrix round, with one input and with two.
-func transposedTiles(family harness.Case) (cases []harness.Case) {
-	if !family.Routine.Has(routine.TransB) || family.Routine.Has(routine.K) {
-		return nil
-	}
-	for _, side := range []int{16, 32, 64} {
-		family.TransA, family.M, family.N, family.Batch = routine.Trans, side-1, side-2, 3
-		both := harness.NewCase(family.Signature, routine.StridedBatched, family.Ints)
-		one := both
-		one.SetScalar(1, 0, harness.Host)
-		cases = append(cases, both, one)
-	}
-	return cases
-}
-
 // empties are the quick returns.
 func empties(family harness.Case) (cases []harness.Case) {
 	for _, p := range family.Routine.Ints {
@@ -188,7 +173,7 @@ func Edges() (cases []harness.Case) {
 		default:
 			cases = slices.Concat(cases, scalarEdges(family), spread(choose, family, edges))
 		}
-		cases = slices.Concat(cases, empties(family), transposedTiles(family))
+		cases = slices.Concat(cases, empties(family), transposedTiles(family), repeatedInputs(family), rareProducts(family))
 	}
 	return cases
 }

@@ -53,7 +53,7 @@ func (s *session) runCases() error {
 	}
 	quick, full := plans[0], plans[1]
 	if err = s.runPlan("Quick level", s.usual, quick); s.short {
-		full = check.Plan{Cases: s.sample(full.Cases)}
+		full = check.Plan{Cases: s.sample(slices.Concat(full.Digested, full.Cases))}
 	}
 	err = errors.Join(err, s.runPlan("Full level", s.usual, full), s.runProducts(slices.Concat(quick.Digested, quick.Cases)))
 	if s.functions+s.types != "" {
@@ -103,7 +103,11 @@ func (s *session) runProducts(cases []harness.Case) (err error) {
 		case !c.Routine.Fast || !c.IsEx() && s.name == "":
 		case max(c.M, c.N, c.K) > longestSmall:
 			far.Cases = append(far.Cases, c)
-		case c.Form != routine.Plain:
+		case c.Form == routine.Plain:
+			// With a tile, it leaves the small kernel and is still too small for matrix units.
+			c.Tile = 1
+			far.Cases = append(far.Cases, c)
+		case !c.Portable || !s.short:
 			if s.name == "" {
 				c.Batch = fullGroups
 			}

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 )
 
@@ -19,8 +20,8 @@ var (
 	doubleConversionRate = rate{4, 16}
 	doubleAddRate        = rate{8, 16}
 	doubleRate           = rate{16, 16}
-	// Neither has matrix units.
-	matrixRate = fullRate
+	// Neither has matrix units. This is RDNA 3's.
+	matrixRate = rate{32, 32}
 )
 
 const (
@@ -44,7 +45,7 @@ type Counts struct {
 	Moved int
 	// Requested counts a line again for each instruction, as if there were no cache.
 	Requested int
-	// Shared counts all accesses to shared memory, and MainLoop those of the innermost loop that has the most arithmetic.
+	// Shared counts all accesses to shared memory, and MainLoop those of the loop that has the most multiply-adds.
 	Shared, MainLoop BankCycles
 
 	dispatch, group uint32
@@ -100,19 +101,25 @@ func (c *Counts) endDispatch(p *Program) {
 		}
 		c.Shared.add(in.cycles)
 	}
-	for _, in := range p.mainLoop() {
-		c.MainLoop.add(in.cycles)
+	if c.Traffic {
+		for _, in := range p.mainLoop() {
+			c.MainLoop.add(in.cycles)
+		}
 	}
 }
 
-// mainLoop is the body of the loop that has run the most vector instructions for each of its own turns, times its turns.
+var multiplyAdd = regexp.MustCompile(`^v_(fma|ma[cd]\w*_f32|wmma)`)
+
+// mainLoop is the body of the loop that has run the most multiply-adds of its own. Those of an inner loop count once a turn.
 func (p *Program) mainLoop() (body []instruction) {
 	most := 0
 	for end := range p.code {
 		if back := &p.code[end]; back.target > 0 && back.target <= end {
 			work := 0
 			for i := back.target; i <= end; i++ {
-				work += min(p.code[i].runs, back.runs) * min(p.code[i].rate.rdna2, 1)
+				if in := &p.code[i]; in.runs > 0 && multiplyAdd.MatchString(in.name) {
+					work += min(in.runs, back.runs) * in.rate.rdna2
+				}
 			}
 			if work > most {
 				most, body = work, p.code[back.target:end+1]

@@ -88,6 +88,8 @@ func defineProducts() {
 	defineVector("v_mul_hi_i32", quarterRate, dyadic(func(a, b int32) int32 { return int32(int64(a) * int64(b) >> 32) }))
 	defineVector("v_mul_u32_u24", fullRate, dyadic(func(a, b uint32) uint32 { return (a & low24) * (b & low24) }))
 	defineVector("v_mul_hi_u32_u24", fullRate, dyadic(func(a, b uint32) uint32 { return uint32(uint64(a&low24) * uint64(b&low24) >> 32) }))
+	defineVector("v_mul_i32_i24", fullRate, dyadic(func(a, b int32) int32 { return (a << 8 >> 8) * (b << 8 >> 8) }))
+	defineVector("v_mad_i32_i24", fullRate, ternary(func(a, b, c int32) int32 { return (a<<8>>8)*(b<<8>>8) + c }))
 	defineVector("v_mad_u32_u24", fullRate, ternary(func(a, b, c uint32) uint32 { return (a&low24)*(b&low24) + c }))
 }
 
