@@ -122,6 +122,8 @@ func defineOrdering() {
 	defineVector("v_max3_u32", fullRate, ternary(func(a, b, c uint32) uint32 { return max(a, b, c) }))
 	defineVector("v_med3_u32", fullRate, ternary(func(a, b, c uint32) uint32 { return max(min(a, b), min(max(a, b), c)) }))
 	defineVector("v_med3_i32", fullRate, ternary(func(a, b, c int32) int32 { return max(min(a, b), min(max(a, b), c)) }))
+	defineVector("v_minmax_u32", fullRate, ternary(func(a, b, c uint32) uint32 { return max(min(a, b), c) }))
+	defineVector("v_minmax_i32", fullRate, ternary(func(a, b, c int32) int32 { return max(min(a, b), c) }))
 	defineVector("v_maxmin_u32", fullRate, ternary(func(a, b, c uint32) uint32 { return min(max(a, b), c) }))
 	defineVector("v_maxmin_i32", fullRate, ternary(func(a, b, c int32) int32 { return min(max(a, b), c) }))
 }

@@ -27,6 +27,14 @@ func defineLogic[T, B integer](names string, f func(T, B) T) {
 	defineScalar(names, func(a T, b B, _ bool) (T, bool) { return f(a, b), f(a, b) != 0 })
 }
 
+func defineUnaryLogic[T integer](names string, f func(T) T) {
+	define(names, opcode{kinds: []kind{kindOf[T](), kindOf[T]()}, outputs: 1, run: func(w *wave, in *instruction) {
+		result := f(T(w.scalar(&in.operands[1])))
+		w.setScalar(&in.operands[0], uint64(result))
+		w.s[scc] = uint32(oneIf(result != 0))
+	}})
+}
+
 // defineQuiet defines one that leaves the condition code alone.
 func defineQuiet[T, B integer](names string, f func(T, B) T) {
 	defineScalar(names, func(a T, b B, code bool) (T, bool) { return f(a, b), code })
@@ -82,11 +90,7 @@ func defineScalarBits[T uint32 | uint64](suffix string, width uint32) {
 	defineQuiet(named("s_bfm_b#"), func(a T, b uint32) T { return (1<<(uint32(a)%width) - 1) << (b % width) })
 	defineScalarTest(named("s_bitcmp0_b#"), func(a, b T) bool { return a>>(uint32(b)%width)&1 == 0 })
 	defineScalarTest(named("s_bitcmp1_b#"), func(a, b T) bool { return a>>(uint32(b)%width)&1 == 1 })
-	define(named("s_not_b#"), opcode{kinds: []kind{kindOf[T](), kindOf[T]()}, outputs: 1, run: func(w *wave, in *instruction) {
-		result := ^T(w.scalar(&in.operands[1]))
-		w.setScalar(&in.operands[0], uint64(result))
-		w.s[scc] = uint32(oneIf(result != 0))
-	}})
+	defineUnaryLogic(named("s_not_b#"), func(a T) T { return ^a })
 	for names, f := range map[string]func(a, b T) T{
 		"s_and_b#": func(a, b T) T { return a & b }, "s_nand_b#": func(a, b T) T { return ^(a & b) },
 		"s_or_b#": func(a, b T) T { return a | b }, "s_nor_b#": func(a, b T) T { return ^(a | b) },
@@ -122,6 +126,7 @@ func defineScalarArithmetic() {
 	defineScalar("s_min_i32", func(a, b int32, _ bool) (int32, bool) { return min(a, b), a < b })
 	defineScalar("s_max_i32", func(a, b int32, _ bool) (int32, bool) { return max(a, b), a > b })
 	defineLogic("s_ashr_i32", func(a int32, b uint32) int32 { return a >> (b % 32) })
+	defineUnaryLogic("s_abs_i32", func(a int32) int32 { return max(a, -a) })
 	defineLogic("s_absdiff_i32", func(a, b int32) int32 { return max(a-b, b-a) })
 	define("s_bitreplicate_b64_b32", opcode{kinds: []kind{bits64, bits32}, outputs: 1, run: func(w *wave, in *instruction) {
 		var doubled uint64
