@@ -41,7 +41,7 @@ func conjugates(c harness.Case) bool {
 }
 
 func resized(c harness.Case, m, n, k, batch int) harness.Case {
-	c.M, c.N, c.K, c.Batch = m, n, k, batch
+	c.M, c.N, c.K, c.KL, c.KU, c.Batch = m, n, k, k, k, batch
 	c = harness.NewCase(c.Signature, routine.StridedBatched, c.Ints)
 	c.Seed = 1 // for which rotm has work to do
 	return c
