@@ -2,6 +2,7 @@ package check
 
 import (
 	"reflect"
+	"runtime"
 	"sync"
 	"testing"
 
@@ -51,10 +52,12 @@ var sample = sync.OnceValue(func() map[*routine.Signature]bool {
 	var kernels []string
 	launching := map[string][]*routine.Signature{}
 	for c := range harness.Families() {
-		job := reflect.ValueOf(c.Routine.Plan(&routine.Placed{Call: *c.Shape()})).Elem()
+		job := reflect.Indirect(reflect.ValueOf(c.Routine.Plan(&routine.Placed{Call: *c.Shape()})))
 		name := job.Type().Name()
 		if k := job.FieldByName("Kernel"); k.IsValid() {
 			name = k.Elem().FieldByName("Name").String()
+		} else if steps := job.FieldByName("Jobs"); steps.IsValid() {
+			name = runtime.FuncForPC(steps.Pointer()).Name()
 		}
 		if launching[name] == nil {
 			kernels = append(kernels, name)

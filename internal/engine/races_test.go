@@ -109,12 +109,12 @@ func (c *crowd) judge() (races, promised bool) {
 				continue
 			}
 			// A thread may overwrite what it alone has read.
-			pairs := (readOnly || c.Routine == routine.Swap) && (c.Routine.Trial.Summed == nil || slices.Contains(c.Routine.Operands[i].Over, spec.Name)) && (!spec.IsTransposed(&c.Ints) || c.M*c.N == 1) &&
-				c.Layout(i).Dims == c.Layout(j).Dims && !repeats(written)
+			pairs := (readOnly || c.Routine == routine.Swap) && (c.Routine.Trial.Summed == nil || slices.Contains(c.Routine.Operands[i].Over, spec.Name)) && (!spec.IsTransposed(&c.Ints) || min(c.M, c.N) == 1) &&
+				(c.Layout(i).Dims == c.Layout(j).Dims || spec.IsTransposed(&c.Ints)) && !repeats(written)
 			for k, place := range other {
 				if slices.Contains(written, place) {
 					races = races || !pairs || written[k] != place
-					promised = promised && slices.Equal(written, other) && slices.Contains(worksInPlace, c.Routine) && spec.Kind == c.Routine.Operands[i].Kind && pairs
+					promised = promised && slices.Equal(written, other) && slices.Contains(worksInPlace, c.Routine) && spec.Kind == c.Routine.Operands[i].Kind && pairs && !spec.IsTransposed(&c.Ints)
 				}
 			}
 		}
@@ -164,6 +164,9 @@ func TestOverlapRulesAgainstBruteForce(t *testing.T) {
 		accepted := 0
 		for range scaled(30, 100, 2_000) {
 			c := drawCrowd(random, r, form)
+			if (r == routine.Copy || r == routine.Swap) && slices.Equal(c.elements(0), c.elements(1)) && repeats(c.elements(0)) {
+				continue // it changes nothing, in any order
+			}
 			races, promised := c.judge()
 			about := fmt.Sprintf("at %v, alpha at %d: %+v", c.starts, c.alphaAt, *c.Call)
 			if err := h.Run(c.in(t, func(int) device.Span { return arena })); err != nil {
