@@ -27,7 +27,7 @@ func arguments(c *routine.Call, at Addresses) (args []uintptr) {
 		switch {
 		case c.Routine.ScalarsOfExec && p.Key == "compute_type":
 			return append(args, computeTypes[c.Exec], defaultAlgorithm)
-		case c.Routine.ScalarsOfExec && (p.Name == "C" || p.Key == "c_type"):
+		case c.Routine.ScalarsOfExec && (p.Index == c.Routine.OperandNamed("C") || p.Key == "c_type"):
 			// cuBLAS has one matrix for C and D, so it does the same work only where beta is 0.
 		case p.Kind == routine.ScalarParam:
 			args = append(args, at.Scalars[p.Index])

@@ -21,6 +21,7 @@ func TestTranslate(t *testing.T) {
 		inc1, inc2, inc3             = 301, 302, 303
 		stride1, stride2, stride3    = 401, 402, 403
 		real32, real16, realBF16     = 0, 2, 14
+		compute32                    = 68
 		opN, opC, sideRight, unnamed = 0, 2, 1, ""
 	)
 	for name, want := range map[string]struct {
@@ -38,6 +39,8 @@ func TestTranslate(t *testing.T) {
 		"cublasDdgmm":    {routine.Dgmm, "ddgmm", 0, routine.Plain, []uintptr{sideRight, m, n, first, inc1, second, inc2, third, inc3}},
 		"cublasCgeru_v2": {routine.Ger, "cgeru", 0, routine.Plain, []uintptr{m, n, alpha, first, inc1, second, inc2, third, inc3}},
 		"cublasSgeam":    {routine.Geam, "sgeam", 0, routine.Plain, []uintptr{opC, opN, m, n, alpha, first, inc1, beta, second, inc2, third, inc3}},
+		"cublasGemmEx": {routine.GemmEx, unnamed, dtype.BF16, routine.Plain,
+			[]uintptr{opC, opN, m, n, 0, alpha, first, realBF16, inc1, second, realBF16, inc2, beta, third + 1, realBF16, inc3 + 1, compute32, ^uintptr(0)}},
 		"cublasCgemvBatched": {routine.Gemv, "cgemv", 0, routine.Batched,
 			[]uintptr{opC, m, n, alpha, first, inc1, second, inc2, beta, third, inc3, batch}},
 		"cublasHSHgemvStridedBatched": {routine.Gemv, "hshgemv", 0, routine.StridedBatched,
@@ -55,7 +58,7 @@ func TestTranslate(t *testing.T) {
 			c.Operands[i].Inc, c.Operands[i].Stride = inc1+i, stride1+i
 		}
 		assert.Equal(t, strings.TrimSuffix(name, "_v2"), functionName(c))
-		assert.Equal(t, want.args, arguments(c, Addresses{[2]uintptr{alpha, beta}, [5]uintptr{first, second, third}}), name)
+		assert.Equal(t, want.args, arguments(c, Addresses{[2]uintptr{alpha, beta}, [5]uintptr{first, second, third, third + 1}}), name)
 	}
 }
 
