@@ -46,6 +46,10 @@ func longCalls(r *routine.Routine) map[string]*routine.Call {
 		calls["n"] = packedCall(r, routine.Batched, long, long, 2)
 		delete(calls, "m")
 	}
+	if r == routine.GeamEx {
+		// Its one tile is large, and a CPU takes minutes over thin problems.
+		return map[string]*routine.Call{"n": packedCall(r, routine.Batched, 200, 1000, 4)}
+	}
 	if r == routine.Tbsv {
 		delete(calls, "n") // which takes two dispatches for every 64 elements
 	}
