@@ -96,7 +96,7 @@ func (c *Counts) endDispatch(p *Program) {
 		}
 		c.Vector += in.runs * p.Lanes() * min(slots, 1)
 		c.Slots += in.runs * p.Lanes() * slots
-		if in.alwaysFlushes && len(in.operands) == 2 {
+		if in.approximate {
 			c.Estimates += in.runs
 		}
 		c.Shared.add(in.cycles)

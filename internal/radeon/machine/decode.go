@@ -20,6 +20,7 @@ type opcode struct {
 	rate    rate
 	// alwaysFlushes marks an instruction that has no subnormals, whatever the mode.
 	alwaysFlushes bool
+	approximate   bool
 	// modifiers reads those that the instruction may have.
 	modifiers func(*instruction, modifiers) error
 }

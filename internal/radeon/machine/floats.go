@@ -93,7 +93,7 @@ func classOf(x uint32) uint32 {
 func defineEstimate(names string, exact func(float64) float64) {
 	_, kinds := kinds1[float32, float32]()
 	define(names, opcode{
-		run: runVector, kinds: kinds, outputs: 1, rate: estimateRate, alwaysFlushes: true, modifiers: vectorModifiers,
+		run: runVector, kinds: kinds, outputs: 1, rate: estimateRate, alwaysFlushes: true, approximate: true, modifiers: vectorModifiers,
 		compute: func(x *scratch) {
 			r := (*[mostLanes]float32)(x.result)
 			for i, a := range (*[mostLanes]float32)(x.sources[0]) {
