@@ -25,7 +25,7 @@ var overBudget = map[string][]string{
 	"polaris10": {"div_or_zero/c128", "gemm_ex/c128"},
 }
 
-// overLimits lists the routines that are known to miss both limits: Level 2 on triangles and bands. They are counted only on request.
+// overLimits lists the routines that are known to miss one limit or both: Level 2 on triangles and bands. They are counted only on request.
 var overLimits = strings.Fields("gbmv symv hemv sbmv hbmv spmv hpmv trmv tbmv tpmv trsv tbsv tpsv syr her spr hpr syr2 her2 spr2 hpr2")
 
 // measurement is what one call did.
