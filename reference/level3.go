@@ -120,7 +120,7 @@ func (m minima[T]) At(i, j int) (sum Sum) {
 		}
 	}
 	for l := range left {
-		switch a, b := T(t.scalar*left[l]), T(t.scalar*right[l]); {
+		switch a, b := T(t.scalar*left[l]), T(t.scalar*right[l]); { //nolint:unconvert // it keeps Go from fusing a product with the sum
 		case m.semiring == MinPlus:
 			take(a + b)
 		case b < a || math.IsNaN(float64(a)):
