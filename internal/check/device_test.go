@@ -36,13 +36,14 @@ func requirePassed(t *testing.T, report *Report) {
 
 func TestEdgesReachEveryVariant(t *testing.T) {
 	h := shared(t)
-	requirePassed(t, runPlan(t, h, Plan{Cases: sampled(Edges())}))
+	// gemm's many tiles are slow to compile. Package kernel's tests reach those, and so does make amd with these cases.
+	requirePassed(t, runPlan(t, h, Plan{Cases: slices.DeleteFunc(sampled(Edges()), func(c harness.Case) bool { return c.Tile > 0 })}))
 	built, info := h.Launcher().Built(), h.Device()
 	for _, v := range h.Launcher().Variants() {
 		switch {
 		case v.Kernel == kernel.Scan.Kernel || v.Kernel.Name == "multiply_adds" || v.Kernel == kernel.Copy.Kernel && v.Type == "f16":
 			// No routine launches these.
-		case testing.Short() || !info.Float64 || !info.Storage16:
+		case testing.Short() || !info.Float64 || !info.Storage16 || strings.HasPrefix(v.Kernel.Name, "gemm_"):
 			assert.True(t, slices.ContainsFunc(built, func(b kernel.Variant) bool { return b.Kernel == v.Kernel }), "no case of %s ran", v.Kernel.Name)
 		default:
 			assert.True(t, slices.Contains(built, v), "no case launched %v", v)

@@ -95,16 +95,17 @@ void storeReal(Address at, Real x) {
 Address scalarAddress(uvec4 words, uint batch) { return packUint2x32(words.xy) + uint64_t(batch) * words.z; }
 
 // A narrow scalar is a real one for a complex kernel, or a 16-bit one for a 16-bit kernel.
+// Newer lavapipe runs a short branch, loads and all, though it is not taken. It skips one with another inside: hence the test for 0.
 T scalarValue(uvec4 words, uint flags, uint batch) {
     bool onDevice = (flags & DEVICE_SCALAR) != 0, narrow = (flags & NARROW_SCALAR) != 0;
     Address at = scalarAddress(words, batch);
 #if defined(HALF)
     return !onDevice ? words.x : narrow ? load(at) : WordIn(at).value;
 #elif defined(TYPE_I8)
-    return onDevice ? WordIn(at).value : words.x;
+    return !onDevice ? words.x : at == 0 ? 0 : WordIn(at).value;
 #elif defined(COMPLEX)
     return !onDevice ? element(words, 0) : narrow ? Pair(PartIn(at).value, 0) : load(at);
 #else
-    return onDevice ? load(at) : element(words, 0);
+    return !onDevice ? element(words, 0) : at == 0 ? T(0) : load(at);
 #endif
 }
