@@ -6,8 +6,8 @@
 #define INPUTS_STAY
 #include "skeleton/matvec.glsl"
 
-// An invocation has ROWS rows, LANES apart, and in each step COLUMNS columns.
-const uint LANES = 16, TEAMS = GROUP / LANES, ROWS = SIDE / LANES, COLUMNS = 16 / SIZE, STEP = TEAMS * COLUMNS;
+// An invocation has ROWS rows, LANES apart, and in each step COLUMNS columns. Eight rows of the widest type would spill on RDNA 3.
+const uint LANES = SIZE == 16 ? 32 : 16, TEAMS = GROUP / LANES, ROWS = SIDE / LANES, COLUMNS = LANES / SIZE, STEP = TEAMS * COLUMNS;
 const uint PITCH = LANES + 1;
 
 shared T xOfColumn[SIDE], columnTotals[SIDE], columnParts[2 * STEP * PITCH], rowParts[TEAMS * (SIDE + LANES)];
