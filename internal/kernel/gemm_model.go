@@ -20,8 +20,8 @@ type Product struct {
 func (p Product) Element(alpha complex128, row, column []complex128, beta, c complex128) complex128 {
 	if p.Input == dtype.I8 {
 		var sum int32
-		for l, a := range row {
-			sum += int32(real(a)) * int32(real(column[l]))
+		for l := range p.K * oneIf(alpha != 0) {
+			sum += int32(real(row[l])) * int32(real(column[l]))
 		}
 		return complex(float64(int32(real(alpha))*sum+int32(real(beta))*int32(real(c))), 0)
 	}
