@@ -8,8 +8,8 @@ import (
 //
 //	y[i] = x[i]
 //
-// If n <= 0 it does nothing. An incx of 0 fills y with x[0]. For whole slices of
-// any type, see [CopySlice], whose destination comes first.
+// If n <= 0 it does nothing. An incx of 0 fills y with x[0], and an incy of 0 leaves the last
+// element in y[0]. For whole slices of any type, see [CopySlice], whose destination comes first.
 //
 // rocBLAS: rocblas_{s,d,c,z}copy.
 func Copy[T Number](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int) error {
