@@ -31,7 +31,7 @@ const messagePrefix = "vkblas-check "
 func (a *app) checkHere(cmd *cobra.Command, plan check.Plan, tell func(message)) error {
 	return a.withHandle(cmd, func(h *engine.Handle) error {
 		tell(message{Device: new(h.Device())})
-		return plan.Run(cmd.Context(), h, func(e check.Event) { tell(message{Event: e}) })
+		return plan.RunByType(cmd.Context(), a.config, func(e check.Event) { tell(message{Event: e}) })
 	})
 }
 
@@ -63,7 +63,8 @@ func (a *app) runCheck(cmd *cobra.Command, plan check.Plan, tell func(message)) 
 			worker.Args = append(worker.Args, "--"+f.Name+"="+f.Value.String())
 		}
 	})
-	worker.Stderr = cmd.ErrOrStderr()
+	// A driver's compiler briefly takes hundreds of megabytes, which glibc would keep for each thread that has called it.
+	worker.Env, worker.Stderr = append(os.Environ(), "MALLOC_ARENA_MAX=2"), cmd.ErrOrStderr()
 	output, err := worker.StdoutPipe()
 	if err = cmp.Or(err, worker.Start()); err != nil {
 		return err

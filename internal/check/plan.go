@@ -11,6 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/vkblas/vkblas/internal/device"
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/vk"
@@ -42,22 +44,58 @@ type Outcome struct {
 	Skipped bool
 }
 
-// Run runs the cases on a few goroutines, and tells of each, one event at a time. An error means that it could not finish.
-func (p Plan) Run(ctx context.Context, h *engine.Handle, tell func(Event)) error {
-	// The host holds several copies of what the device does.
-	room := int64(min(h.Device().Memory/4, 128<<20))
-	memory := semaphore.NewWeighted(room)
-	workers, ctx := errgroup.WithContext(ctx)
-	// Each may be compiling a pipeline, which takes memory too.
-	workers.SetLimit(min(runtime.GOMAXPROCS(0), 8))
-	h = h.WithContext(ctx)
+// oneAtATime makes tell safe for several goroutines.
+func oneAtATime(tell func(Event)) func(Event) {
 	var telling sync.Mutex
-	send := func(e Event) {
+	return func(e Event) {
 		telling.Lock()
 		defer telling.Unlock()
 		tell(e)
 	}
+}
+
+// Run runs the cases on a few goroutines, and tells of each, one event at a time. An error means that it could not finish.
+func (p Plan) Run(ctx context.Context, h *engine.Handle, tell func(Event)) error {
+	return p.runSome(ctx, h, oneAtATime(tell), func(harness.Case) bool { return true })
+}
+
+// typesAtOnce is two because lavapipe compiles on one thread for each device.
+const typesAtOnce = 2
+
+// RunByType is Run with the device opened afresh for each type. Types share no pipelines, and a driver keeps
+// megabytes for each until the device is closed.
+func (p Plan) RunByType(ctx context.Context, config engine.Config, tell func(Event)) error {
+	config.Private, tell = cmp.Or(config.Private, &device.Private{}), oneAtATime(tell)
+	types, ctx := errgroup.WithContext(ctx)
+	types.SetLimit(typesAtOnce)
+	seen := map[dtype.Type]bool{}
+	for _, c := range slices.Concat(p.Digested, p.Cases) {
+		if t := c.Type(); !seen[t] {
+			seen[t] = true
+			types.Go(func() error {
+				h, err := engine.New(config)
+				if err != nil {
+					return err
+				}
+				return cmp.Or(p.runSome(ctx, h, tell, func(c harness.Case) bool { return c.Type() == t }), h.Close())
+			})
+		}
+	}
+	return types.Wait()
+}
+
+func (p Plan) runSome(ctx context.Context, h *engine.Handle, send func(Event), chosen func(harness.Case) bool) error {
+	// The host holds several copies of what the device does.
+	room := int64(min(h.Device().Memory/4, 128<<20)) / typesAtOnce
+	memory := semaphore.NewWeighted(room)
+	workers, ctx := errgroup.WithContext(ctx)
+	// Each may be compiling a pipeline, which takes memory too.
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), 8/typesAtOnce))
+	h = h.WithContext(ctx)
 	for i, c := range slices.Concat(p.Digested, p.Cases) {
+		if !chosen(c) {
+			continue
+		}
 		bytes := min(int64(c.Bytes()), room)
 		if err := memory.Acquire(ctx, bytes); err != nil {
 			return cmp.Or(workers.Wait(), err)
