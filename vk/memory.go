@@ -59,7 +59,7 @@ func newHeap() heap { return heap{blocks: map[*block]struct{}{}, free: newFreeLi
 // reserved is how many bytes an allocation takes from its block.
 func (d *Device) reserved(size int) int {
 	if d.exactBuffers() {
-		return max(size, 1)
+		return max((size+3)&^3, 1) // a shader loads a byte with its word
 	}
 	return max(alignUp(size), Alignment)
 }

@@ -21,7 +21,7 @@ const (
 	// CoreValidation checks API use, shaders and hazards between transfers.
 	CoreValidation
 	// GPUValidation checks each shader access against the end of its buffer.
-	// Every allocation then gets a Vulkan buffer of exactly its size.
+	// Every allocation then gets a Vulkan buffer of its own size, in whole words.
 	GPUValidation
 )
 
