@@ -41,7 +41,7 @@ func New(family nulldevice.Family) (*Card, error) {
 	c := &Card{family: family, objects: map[uintptr]any{}, modules: map[uintptr][]uint32{}, pipelines: map[uintptr]*pipeline{}}
 	c.machine.Memory = machine.NewMemory(family.Generation)
 	c.Prepare(0, false)
-	// Under GPU-assisted validation every allocation has a buffer of exactly its size. The card takes the layer's place.
+	// Under GPU-assisted validation every allocation has a buffer of its own size. The card takes the layer's place.
 	return c, os.Setenv("VKBLAS_VALIDATION", "gpu")
 }
 
