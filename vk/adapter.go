@@ -84,7 +84,7 @@ type Adapter struct {
 	// slowSecondaries marks RADV before Mesa 23.1. On a compute queue it copies a secondary command
 	// buffer at each use, with the CPU and out of uncached memory, which on a card lies across PCIe.
 	slowSecondaries bool
-	// trustsMatrices is false before RDNA 3, where AMD's own driver offers matrices without units for them, and for
+	// trustsMatrices is false on a CPU and before RDNA 3, where drivers offer matrices without units for them, and for
 	// other vendors' devices whose subgroups vary in size, where matrices may need another than the default.
 	trustsMatrices bool
 }
@@ -156,7 +156,7 @@ func (in *Instance) describe(index int, handle uintptr) *Adapter {
 	a.SubgroupSize = int(properties.v11.subgroupSize)
 	a.maxAllocations = int(basic.limits.maxMemoryAllocationCount)
 	a.slowSecondaries = properties.v12.driverID == driverIDMesaRadv && basic.driverVersion < 23<<22|1<<12
-	a.trustsMatrices = version >= apiVersion13 && properties.v13.minSubgroupSize == properties.v13.maxSubgroupSize
+	a.trustsMatrices = a.Kind != CPU && version >= apiVersion13 && properties.v13.minSubgroupSize == properties.v13.maxSubgroupSize
 	if a.VendorID == vendorAMD {
 		a.Family = amdFamily(properties, features)
 		a.trustsMatrices = a.Family == RDNA3

@@ -43,6 +43,8 @@ func TestEdgesReachEveryVariant(t *testing.T) {
 		switch {
 		case v.Kernel == kernel.Scan.Kernel || v.Kernel.Name == "multiply_adds" || v.Kernel == kernel.Copy.Kernel && v.Type == "f16":
 			// No routine launches these.
+		case testing.Short() && v.Kernel.Class == kernel.MatrixUnit:
+			// The sample need not have a type for them.
 		case testing.Short() || !info.Float64 || !info.Storage16 || strings.HasPrefix(v.Kernel.Name, "gemm_"):
 			assert.True(t, slices.ContainsFunc(built, func(b kernel.Variant) bool { return b.Kernel == v.Kernel }), "no case of %s ran", v.Kernel.Name)
 		default:
