@@ -63,8 +63,12 @@ func (d *Device) Queue(ctx context.Context, t Task, workspace uint64) (ticket vk
 		if keptCommands := 1024; cap(commands) <= keptCommands {
 			*list = commands
 		}
-		if len(commands) > longTask && ctx.Done() != nil && len(d.pieces(commands)) > longTask {
-			ticket, stale, err = d.feed(ctx, d.pieces(commands), t.Uses, managed)
+		var pieces [][]vk.Command
+		if len(commands) > longTask && ctx.Done() != nil {
+			pieces = d.pieces(commands)
+		}
+		if len(pieces) > longTask {
+			ticket, stale, err = d.feed(ctx, pieces, t.Uses, managed)
 		} else {
 			ticket, stale, err = d.enqueue(ctx, commands, t.Uses, managed)
 		}

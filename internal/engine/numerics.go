@@ -74,7 +74,7 @@ func scanOperand(h *Handle, p *placement, i int, g routine.Gate, ticket *vk.Tick
 	defer report.Discard()
 	stored := p.At[i]
 	if p.Routine.Operands[i].IsTransposed(&p.Ints) {
-		stored = routine.Across(stored)
+		stored = stored.Across()
 	}
 	job := &kernel.Elementwise{
 		Kernel: kernel.Scan, Type: p.Operands[i].Type, Dims: p.layouts[i].Dims,

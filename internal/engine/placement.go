@@ -54,7 +54,7 @@ func (p *placement) lay() {
 			Steps: [3]int{l.Steps[0] * size, l.Steps[1] * size, l.Steps[2] * size},
 		}
 		if p.Routine.Operands[i].IsTransposed(&p.Ints) {
-			p.At[i] = routine.Across(p.At[i])
+			p.At[i] = p.At[i].Across()
 		}
 	}
 }

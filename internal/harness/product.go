@@ -167,12 +167,11 @@ func (p *productJudge) lost() float64 {
 
 // addend is the element that beta multiplies, or 0 if none is read.
 func (p *productJudge) addend(i, j int) complex128 {
-	for operand, spec := range p.Routine.Operands {
-		if shape := p.Stored(operand); spec.Name == "C" && p.Access(operand)&routine.Read != 0 {
-			return p.Operands[operand].Type.Get(p.stored(operand, shape.Offset(i, j), false))
-		}
+	c := p.Routine.OperandNamed("C")
+	if c < 0 || p.Access(c)&routine.Read == 0 {
+		return 0
 	}
-	return 0
+	return p.Operands[c].Type.Get(p.stored(c, new(p.Stored(c)).Offset(i, j), false))
 }
 
 // nearsSubnormals reports whether an element has a subnormal input, or terms so small that their sum could be one.

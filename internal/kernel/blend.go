@@ -42,7 +42,7 @@ func (b *blend) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comma
 		source, scalars[0] = Matrix{Shape: Shape{Below: -1, Above: -1}}, Scalar{}
 	}
 	const cost = 3 * packetBytes
-	units, first := unitsOf(b.typ), len(commands)
+	units, first := perPacket(b.typ), len(commands)
 	for origin, size := range Boxes(b.dims, whole, units*min(l.maxCost/cost, vk.MaxGroups*smallGroup/units)) {
 		from := func(corner [2]int) [2]int32 {
 			return [2]int32{int32(corner[0] + origin[0]), int32(corner[1] + origin[1])}
@@ -65,7 +65,7 @@ func scratchMatrices(t dtype.Type, address uint64, rows, cols int) Matrix {
 	const long = 32
 	leading := rows
 	if rows > long {
-		leading += -rows & (unitsOf(t) - 1)
+		leading += -rows & (perPacket(t) - 1)
 	}
 	return Matrix{Operand: Operand{Base: address, Steps: [3]int{2: leading * cols * t.Size()}}, Shape: Dense(rows, cols, leading)}
 }

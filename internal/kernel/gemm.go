@@ -164,7 +164,7 @@ func (p product) part(origin, size [3]int) product {
 		p.operands[i] = p.operands[i].at(at)
 	}
 	for i := range p.scalars {
-		p.scalars[i].Address += uint64(origin[2] * p.scalars[i].Step)
+		p.scalars[i] = p.scalars[i].fromBatch(origin[2])
 	}
 	return p
 }

@@ -48,9 +48,9 @@ func (m *MinPlus) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Com
 				scalars: scalarWords(g.Input, &g.Scalars, batch), m: uint32(min(g.M-i, box[0]*side)), n: uint32(min(g.N-j, box[1]*side)), k: uint32(depth),
 				flags: scalarFlags(&g.Scalars) | flagTables.If(g.D.Table) | flagSums.If(m.Sums),
 			}
-			for nth, o := range [...]Operand{g.A.at([3]int{i, done, batch}), g.B.at([3]int{done, j, batch}).across(), g.C.at([3]int{i, j, batch}), g.D.at([3]int{i, j, batch})} {
+			for nth, o := range [...]Operand{g.A.at([3]int{i, done, batch}), g.B.at([3]int{done, j, batch}).Across(), g.C.at([3]int{i, j, batch}), g.D.at([3]int{i, j, batch})} {
 				if o.Steps[0] > size {
-					o, a.flags = o.across(), a.flags|flagTurned<<nth
+					o, a.flags = o.Across(), a.flags|flagTurned<<nth
 				}
 				a.starts[nth], a.leading[nth] = l.start(&o), uint32(o.Steps[1]/size)
 			}

@@ -97,6 +97,12 @@ func (l *Launcher) start(o *Operand) start {
 	}
 }
 
+// Across turns an operand so that its first two dimensions change places.
+func (o Operand) Across() Operand {
+	o.Steps[0], o.Steps[1] = o.Steps[1], o.Steps[0]
+	return o
+}
+
 // Scalar is a value, or with an Address one in device memory for every Step bytes of a batch.
 type Scalar struct {
 	Value   complex128

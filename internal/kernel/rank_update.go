@@ -41,7 +41,7 @@ func (u *RankUpdate) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.
 	}
 	n, size, first := u.A.Rows, u.Type.Size(), len(commands)
 	// Each column of a pair is rounded up to whole invocations.
-	span := (n + 1 + 2*(unitsOf(u.Type)-1)) / unitsOf(u.Type)
+	span := (n + 1 + 2*(perPacket(u.Type)-1)) / perPacket(u.Type)
 	cost := 2 * span * packetBytes
 	for origin, box := range Boxes([3]int{1, ceilDiv(n, 2), u.Batch}, whole, min(l.maxCost/cost, vk.MaxGroups*smallGroup/span)) {
 		a := rankUpdateArguments{

@@ -123,13 +123,8 @@ func (m *Matrix) origin(t dtype.Type) Operand {
 	o := m.Operand
 	o.Offset += m.First * t.Size()
 	if o.Steps[0], o.Steps[1] = t.Size(), m.Leading*t.Size(); m.Transposed {
-		return o.across()
+		return o.Across()
 	}
-	return o
-}
-
-func (o Operand) across() Operand {
-	o.Steps[0], o.Steps[1] = o.Steps[1], o.Steps[0]
 	return o
 }
 
@@ -147,6 +142,3 @@ func scalarWords(t dtype.Type, scalars *[2]Scalar, firstBatch int) [2][16]byte {
 }
 
 var whole = [3]int{math.MaxInt, math.MaxInt, math.MaxInt}
-
-// unitsOf is how many elements an invocation of an elementwise kernel on a Shape has: 16 bytes of them.
-func unitsOf(t dtype.Type) int { return packetBytes / t.Size() }

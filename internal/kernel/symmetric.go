@@ -12,7 +12,7 @@ type panels struct{ width, problems, bytes int }
 // panelsOf keeps the width, which decides the bits, free of the batch count.
 func panelsOf(t dtype.Type, order, widest, batch int) (p panels) {
 	const unit = 128
-	p.width = min(widest, max(maxShared/((order+unitsOf(t))*t.Size())/unit*unit, unit))
+	p.width = min(widest, max(maxShared/((order+perPacket(t))*t.Size())/unit*unit, unit))
 	// Either way round, as a product on the right side has it.
 	each := max(scratchMatrices(t, 0, order, p.width).Steps[2], scratchMatrices(t, 0, p.width, order).Steps[2])
 	// A smaller slab is still in the cache when it is read back.

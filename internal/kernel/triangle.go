@@ -64,7 +64,7 @@ func (t *Triangular) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.
 	case t.T.Base == 0:
 		zero := Geam{Type: t.Type, Dims: [3]int{t.T.Rows, t.Columns, t.Batch}, C: t.X}
 		if t.Turned {
-			zero.Dims, zero.C = [3]int{t.Columns, t.T.Rows, t.Batch}, t.X.across()
+			zero.Dims, zero.C = [3]int{t.Columns, t.T.Rows, t.Batch}, t.X.Across()
 		}
 		return zero.Append(l, commands, 0)
 	case t.T.Rows <= t.side():
@@ -125,7 +125,7 @@ func (t *Triangular) byHalves(l *Launcher) iter.Seq[Job] {
 		}
 	}
 	if t.Turned {
-		g.M, g.N, g.A, g.B, g.C, g.D, g.ConjugateA, g.ConjugateB = g.N, g.M, g.B.across(), g.A.across(), g.C.across(), g.D.across(), false, g.ConjugateA
+		g.M, g.N, g.A, g.B, g.C, g.D, g.ConjugateA, g.ConjugateB = g.N, g.M, g.B.Across(), g.A.Across(), g.C.Across(), g.D.Across(), false, g.ConjugateA
 	}
 	return func(yield func(Job) bool) {
 		_ = yield(before) && g.withoutWorkspace(l, yield) && yield(after)

@@ -117,13 +117,20 @@ func rankK(name string, types []Types, storage Storage, products int, factors ..
 		r.Args = append(r.Args, factor(name, TransA, N, K))
 	}
 	r.Refuses = func(t dtype.Type) int {
-		return map[[2]bool]int{{true, true}: Trans, {true, false}: ConjTrans}[[2]bool{t.IsComplex(), conjugate}]
+		switch {
+		case !t.IsComplex():
+			return 0
+		case conjugate:
+			return Trans
+		default:
+			return ConjTrans
+		}
 	}
 	r.Plan = func(p *Placed) kernel.Job {
 		g := p.product(last + 1)
-		g.M, g.B, g.ConjugateB = p.N, Across(p.At[last]), conjugate && p.TransA == NoTrans
+		g.M, g.B, g.ConjugateB = p.N, p.At[last].Across(), conjugate && p.TransA == NoTrans
 		other := g
-		other.A, other.B = p.At[last], Across(p.At[0])
+		other.A, other.B = p.At[last], p.At[0].Across()
 		return kernel.TriangleOfProducts(p.matrixAt(last+1), []kernel.Gemm{g, other}[:products]...)
 	}
 	return intoTriangle(r, storage, float64(products))
@@ -140,7 +147,7 @@ func triangularMatrix(r Routine) *Routine {
 		}
 		// X·op(A) is the transpose of op(A)ᵀ·Xᵀ.
 		if p.Side == Right {
-			t.Columns, t.T.Transposed, t.B, t.X, t.Turned = p.M, !t.T.Transposed, Across(t.B), Across(t.X), true
+			t.Columns, t.T.Transposed, t.B, t.X, t.Turned = p.M, !t.T.Transposed, t.B.Across(), t.X.Across(), true
 		}
 		return t
 	}

@@ -39,7 +39,7 @@ var (
 func planDgmm(p *Placed) kernel.Job {
 	job := p.elementwise(kernel.Dgmm, 2)
 	if p.Side == Right {
-		job.Operands[1] = Across(job.Operands[1])
+		job.Operands[1] = job.Operands[1].Across()
 	}
 	return job
 }
@@ -47,9 +47,9 @@ func planDgmm(p *Placed) kernel.Job {
 func planGemv(p *Placed) kernel.Job {
 	flags := kernel.Conjugate.If(p.TransA == ConjTrans) | kernel.WideOutput.If(p.Operands[2].Type != p.Type())
 	job := p.reduction(kernel.GemvT, flags, 2)
-	job.Y, job.Out, job.Scalars = p.At[1], Across(job.Out), p.ScalarsAt
+	job.Y, job.Out, job.Scalars = p.At[1], job.Out.Across(), p.ScalarsAt
 	if p.TransA == NoTrans {
-		job.Kernel, job.X, job.Dims = kernel.GemvN, Across(job.X), [3]int{p.N, p.M, p.Batch}
+		job.Kernel, job.X, job.Dims = kernel.GemvN, job.X.Across(), [3]int{p.N, p.M, p.Batch}
 	}
 	if p.Access(0) == 0 {
 		job.Dims[0] = 0
@@ -69,7 +69,7 @@ func ger(name string, conjugate kernel.Flags, types []Types) *Routine {
 		Log: Logging{Columns: "M N alpha lda stride_a incx stride_x incy stride_y batch_count"},
 		Plan: func(p *Placed) kernel.Job {
 			job := p.elementwise(kernel.Ger, 2)
-			job.Operands[1], job.Flags = Across(job.Operands[1]), conjugate
+			job.Operands[1], job.Flags = job.Operands[1].Across(), conjugate
 			return job
 		},
 	})

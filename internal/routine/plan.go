@@ -30,12 +30,6 @@ func (p *Placed) KernelType() dtype.Type {
 	return f32
 }
 
-// Across turns an operand so that its first two dimensions change places.
-func Across(o kernel.Operand) kernel.Operand {
-	o.Steps[0], o.Steps[1] = o.Steps[1], o.Steps[0]
-	return o
-}
-
 // elementwise is the plan of a routine whose operands are the shader's, and whose output is operand lead.
 func elementwise(shader *kernel.ElementwiseKernel, lead int) func(*Placed) kernel.Job {
 	return func(p *Placed) kernel.Job { return p.elementwise(shader, lead) }

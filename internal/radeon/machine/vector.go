@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
-
-	"github.com/x448/float16"
 )
 
 // scratch is a vector ALU instruction at work. Its sources and its result are arrays of the opcode's own types.
@@ -96,7 +94,7 @@ func (o *operand) modified(x uint32) uint32 {
 		}
 	}
 	if o.widened {
-		x = math.Float32bits(float16.Frombits(uint16(x)).Float32())
+		x = math.Float32bits(half(x).widened())
 	} else if o.kind.isHalf() {
 		sign = 1 << 15
 	}
