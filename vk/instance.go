@@ -53,9 +53,9 @@ func NewInstance(options Options) (*Instance, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s: %w", ErrNoDriver, installLoader, err)
 	}
-	lookup := &proc{address: address}
+	lookup := &proc{address: address, lock: options.Validation.lockFor("vkGetInstanceProcAddr")}
 	var global struct{ CreateInstance proc }
-	if err := bind(&global, lookup, 0, options.Intercept); err != nil {
+	if err := bind(&global, lookup, 0, options); err != nil {
 		return nil, err
 	}
 
@@ -74,7 +74,7 @@ func NewInstance(options Options) (*Instance, error) {
 	if err := global.CreateInstance.try(uintptr(unsafe.Pointer(&info)), 0, uintptr(unsafe.Pointer(&in.handle))); err != nil {
 		return nil, explain(err)
 	}
-	err = bind(&in.fn, lookup, in.handle, options.Intercept)
+	err = bind(&in.fn, lookup, in.handle, options)
 	if err == nil && options.Validation != NoValidation {
 		err = in.listen()
 	}

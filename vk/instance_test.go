@@ -1,7 +1,9 @@
 package vk
 
 import (
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -150,4 +152,28 @@ func TestTheValidationLayerIsHeard(t *testing.T) {
 		r.Close()
 		assert.Greater(t, int(validationMessages.Swap(int64(before))), before, "mode %d", mode)
 	}
+}
+
+func TestUnderTheLayerNoCallOverlapsAnOpeningOrAClosing(t *testing.T) {
+	if !validating {
+		t.Skip("needs VKBLAS_VALIDATION")
+	}
+	waitsFor := func(other sync.Locker, what string, do func() error) {
+		other.Lock()
+		done := make(chan error, 1)
+		go func() { done <- do() }()
+		time.Sleep(200 * time.Millisecond)
+		assert.Empty(t, done, what)
+		other.Unlock()
+		require.NoError(t, <-done, what)
+	}
+	aCall, options := layerTable.RLocker(), Options{Validation: CoreValidation}
+	adapter := openAdapter(t, options)
+	var instance *Instance
+	var device *Device
+	waitsFor(aCall, "a new instance", func() (err error) { instance, err = NewInstance(options); return })
+	waitsFor(aCall, "a new device", func() (err error) { device, err = adapter.Open(0); return })
+	waitsFor(&layerTable, "a call", func() (err error) { _, err = device.poll(new(reading)); return })
+	waitsFor(aCall, "closing a device", func() error { device.Close(); return nil })
+	waitsFor(aCall, "closing an instance", func() error { instance.Close(); return nil })
 }

@@ -72,7 +72,7 @@ func (a *Adapter) openLogical(inspect bool) (*logicalDevice, error) {
 	}
 
 	l := &logicalDevice{adapter: a, handle: uintptr(handle)}
-	err = bind(&l.fn, &a.instance.fn.GetDeviceProcAddr, l.handle, a.instance.options.Intercept)
+	err = bind(&l.fn, &a.instance.fn.GetDeviceProcAddr, l.handle, a.instance.options)
 	if err == nil {
 		l.layout, err = create(&l.fn.CreatePipelineLayout, l.handle, &pipelineLayoutCreateInfo{
 			sType:                  structureTypePipelineLayoutCreateInfo,

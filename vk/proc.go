@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -21,6 +22,8 @@ type proc struct {
 	name      string
 	address   uintptr
 	intercept Interceptor
+	// lock, unless nil, is held during the call.
+	lock sync.Locker
 }
 
 // call invokes the entry point. A Go pointer must be converted to uintptr in
@@ -36,6 +39,10 @@ func (p *proc) call(args ...uintptr) uintptr {
 }
 
 func (p *proc) forward(args []uintptr) uintptr {
+	if p.lock != nil {
+		p.lock.Lock()
+		defer p.lock.Unlock()
+	}
 	result, _, _ := purego.SyscallN(p.address, args...)
 	return result
 }
@@ -58,7 +65,7 @@ func (f *frame) of(args ...uintptr) []uintptr { return f[:copy(f[:], args)] }
 
 // bind fills a struct of proc fields, each named as its entry point without
 // "vk". Only an extension's entry point may be missing.
-func bind(table any, lookup *proc, owner uintptr, intercept Interceptor) error {
+func bind(table any, lookup *proc, owner uintptr, options Options) error {
 	var missing []string
 	fields := reflect.ValueOf(table).Elem()
 	for i := range fields.NumField() {
@@ -67,7 +74,7 @@ func bind(table any, lookup *proc, owner uintptr, intercept Interceptor) error {
 		if address == 0 && !strings.HasSuffix(name, "EXT") && !strings.HasSuffix(name, "KHR") {
 			missing = append(missing, name)
 		}
-		fields.Field(i).Set(reflect.ValueOf(proc{name, address, intercept}))
+		fields.Field(i).Set(reflect.ValueOf(proc{name, address, options.Intercept, options.Validation.lockFor(name)}))
 	}
 	if missing != nil {
 		return fmt.Errorf("the Vulkan loader or driver is too old: it lacks %s", strings.Join(missing, ", "))

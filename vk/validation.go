@@ -43,6 +43,23 @@ var messageCallback = sync.OnceValue(func() uintptr {
 	})
 })
 
+// layerTable guards the layer's one table of instances and devices. Every call looks
+// into it, and the layer has no lock of its own there: a look during a change crashes.
+var layerTable sync.RWMutex
+
+// lockFor returns what a call must hold under the layer, or nil without it.
+func (v Validation) lockFor(call string) sync.Locker {
+	if v == NoValidation {
+		return nil
+	}
+	switch call {
+	case "vkCreateInstance", "vkDestroyInstance", "vkCreateDevice", "vkDestroyDevice":
+		return &layerTable
+	default:
+		return layerTable.RLocker()
+	}
+}
+
 func (v Validation) request(info *instanceCreateInfo, pins *runtime.Pinner) {
 	if v == NoValidation {
 		return
