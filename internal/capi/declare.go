@@ -24,7 +24,7 @@ func routineEntries() (entries []Entry) {
 		// One _ex entry takes all its combinations of types.
 		for _, s := range slices.Concat(r.Typed, r.Ex[:min(len(r.Ex), 1)]) {
 			for _, form := range s.Forms() {
-				if r.Extension || s.Alias {
+				if r.Extension || r.Solver || s.Alias {
 					continue
 				}
 				for _, w := range widths {

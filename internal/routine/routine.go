@@ -13,6 +13,8 @@ type Routine struct {
 	Name string
 	// Extension marks a routine that rocBLAS lacks.
 	Extension bool
+	// Solver marks a routine of rocSOLVER.
+	Solver bool
 	// Args are in rocBLAS's order, without the increments, strides and types that go with an operand.
 	Args []Arg
 	// Types lists the combinations of types. Where a Go number fits several, the first wins.
