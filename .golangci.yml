@@ -49,6 +49,15 @@ linters:
             - github.com/vkblas/vkblas/internal/kernel
             - github.com/vkblas/vkblas/internal/device
             - github.com/vkblas/vkblas/internal/routine
+        usershader:
+          list-mode: lax
+          files: ["${config-path}/internal/usershader/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/vkblas/vkblas/vk
+            - github.com/vkblas/vkblas/spirv
+            - github.com/vkblas/vkblas/internal/dtype
+            - github.com/vkblas/vkblas/internal/status
         engine:
           list-mode: lax
           files: ["${config-path}/internal/engine/**", "!$test"]
@@ -62,6 +71,7 @@ linters:
             - github.com/vkblas/vkblas/internal/device
             - github.com/vkblas/vkblas/internal/routine
             - github.com/vkblas/vkblas/internal/calllog
+            - github.com/vkblas/vkblas/internal/usershader
         fronts:
           list-mode: lax
           files: ["${config-path}/blas/**", "${config-path}/internal/capi/**", "!$test"]
@@ -88,6 +98,16 @@ linters:
             - github.com/vkblas/vkblas/internal/device
             - github.com/vkblas/vkblas/internal/routine
             - github.com/vkblas/vkblas/internal/engine
+        vkgonum:
+          list-mode: lax
+          files: ["${config-path}/vkgonum/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/vkblas/vkblas/blas
+        without-gonum:
+          list-mode: lax
+          files: ["$all", "!${config-path}/{vkgonum,examples,cmd}/**", "!${config-path}/internal/sweep/**", "!$test"]
+          deny: [{pkg: gonum.org/, desc: "of the library, only vkgonum may bring gonum into a program"}]
         examples:
           list-mode: lax
           files: ["${config-path}/examples/**", "!$test"]

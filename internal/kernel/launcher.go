@@ -53,6 +53,8 @@ type Launcher struct {
 	// ownPlans are those for one shape of small product, which a job gets from ownPipelineBytes on.
 	ownPlans         map[smallShape]func() smallPlan
 	ownPipelineBytes int
+	// users holds the pipelines of users' shaders, by the hash of their code.
+	users sync.Map
 }
 
 // New prepares a device for launching.
