@@ -149,7 +149,7 @@ void main() {
     T alpha = scalarValue(args.alpha, args.flags, batch);
     if (exists) {
         loadT(located(args.t, batch, FLAG(TABLES)));
-        loadB(located(args.b, batch, FLAG(TABLES)));
+        loadB(located(args.b, batch, FLAG(OUTPUT_TABLE)));
     }
     // An invocation scales, and at the end stores, the elements that it loaded.
     uint elements = exists ? 1 << (args.logN + args.logColumns) : 0;
@@ -165,7 +165,7 @@ void main() {
         takeBlock(j, column, int(teammate >> args.logColumns), 1 << (args.logTeam - args.logColumns), exists && column < width);
     }
 
-    Address x = located(args.x, batch, FLAG(TABLES));
+    Address x = located(args.x, batch, FLAG(OUTPUT_TABLE));
     [[dont_unroll]] for (uint index = teammate; index < elements; index += 1 << args.logTeam) {
         ivec2 at = placeInX(index);
         if (!inX(at)) continue;

@@ -78,6 +78,9 @@ var large = sizes{
 
 // repeats reports whether an earlier signature, or another routine, does the same work.
 func repeats(own *routine.Signature) bool {
+	if own.Routine.Trial.Twin {
+		return true
+	}
 	for _, s := range own.Routine.Signatures {
 		if s.Alias && s.Operands[0] == own.Operands[0] {
 			return true
@@ -166,6 +169,8 @@ func Edges() (cases []harness.Case) {
 	choose := fixedChooser()
 	for family := range harness.Families() {
 		switch {
+		case family.Routine.Solver:
+			cases = append(cases, solverEdges(choose, family, func(l *productLists) []shape { return l.edges })...)
 		case family.Routine.Trial.Product:
 			cases = slices.Concat(cases, scalarEdges(family), productEdges(choose, family))
 		case repeats(family.Signature):
@@ -183,6 +188,10 @@ func Large() (cases []harness.Case) {
 	choose := fixedChooser()
 	for family := range harness.Families() {
 		if repeats(family.Signature) {
+			continue
+		}
+		if family.Routine.Solver {
+			cases = append(cases, solverEdges(choose, family, func(l *productLists) []shape { return l.large })...)
 			continue
 		}
 		if family.Routine.Trial.Product {

@@ -64,6 +64,10 @@ var (
 
 func shapesOf(r *routine.Routine) *productLists {
 	switch {
+	case r.Has(routine.Vectors):
+		return &eigenShapes
+	case r.Solver:
+		return &solverShapes
 	case r.Operands[len(r.Operands)-1].IsSquare():
 		return &updateShapes
 	case r.Operands[0].Stored != 0:

@@ -42,7 +42,8 @@ type findings [kindsFound]uint32
 // scan looks at the operands that are read, before the call, or at those that
 // are written, after it. It moves ticket up to the work that it queues.
 func (h *Handle) scan(p *placement, access routine.Access, ticket *vk.Ticket) error {
-	if h.numerics == 0 {
+	// A solver has its info, and operands of which only a part means anything.
+	if h.numerics == 0 || p.Routine.Solver {
 		return nil
 	}
 	for i := range p.Routine.Operands {

@@ -59,8 +59,8 @@ func (a *area) mayBe(b *area) bool {
 
 // writesLast reports an operand of one element in a call with one result, which is stored after all has been read.
 func (p *placement) writesLast(a *area) bool {
-	// A product may store its sum on the way.
-	if a.operand == nil || p.Batch != 1 || p.Routine.Trial.Product {
+	// A product may store its sum on the way, and a solver its steps.
+	if a.operand == nil || p.Batch != 1 || p.Routine.Trial.Product || p.Routine.Solver {
 		return false
 	}
 	for i := range p.Routine.Operands {

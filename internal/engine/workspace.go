@@ -41,6 +41,9 @@ func (h *Handle) WithQuery(q *SizeQuery) *Handle {
 	return h.derive(func(d *Handle) { d.query = q })
 }
 
+// IsQuery reports whether the handle's calls do nothing but tell their needs.
+func (h *Handle) IsQuery() bool { return h.query != nil }
+
 // WorkspaceSize returns a workspace size that is enough for the calls that are made on the handle given to calls.
 func (h *Handle) WorkspaceSize(calls func(*Handle) error) (int, error) {
 	const operation = "workspace size"

@@ -11,15 +11,15 @@ import (
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
-// plainForm is a routine's hand-written function in package blas.
+// plainForm is a routine's hand-written function in package blas or lapack.
 type plainForm struct {
 	function
 	*routine.Routine
 	ex bool
 }
 
-func plainForms() (forms []plainForm) {
-	for _, f := range functions("blas") {
+func plainForms(dir string) (forms []plainForm) {
+	for _, f := range functions(dir) {
 		for _, r := range routine.All {
 			if strings.Contains(f.text(f.Body), "plain("+variable(r)+")") {
 				forms = append(forms, plainForm{f, r, strings.HasSuffix(f.Name.Name, "Ex")})
@@ -30,18 +30,23 @@ func plainForms() (forms []plainForm) {
 }
 
 // batchedForms leaves out those that are written by hand, as they must be where their type parameters are not the plain form's.
-func batchedForms() []byte {
-	var text strings.Builder
-	written := functions("blas")
-	for _, f := range plainForms() {
-		for _, form := range routine.Forms[1:] {
-			name := f.nameIn(form)
-			if !slices.ContainsFunc(written, func(w function) bool { return w.Name.Name == name }) {
-				text.WriteString(f.in(form))
+func batchedForms(dir string) func() []byte {
+	return func() []byte {
+		var text strings.Builder
+		written, imports := functions(dir), []string{"internal/routine"}
+		for _, f := range plainForms(dir) {
+			for _, form := range routine.Forms[1:] {
+				name := f.nameIn(form)
+				if !slices.ContainsFunc(written, func(w function) bool { return w.Name.Name == name }) {
+					text.WriteString(f.in(form))
+				}
 			}
 		}
+		if dir != "blas" {
+			imports = append(imports, "blas")
+		}
+		return goFile(dir, text.String(), imports...)
 	}
-	return goFile("blas", text.String(), "internal/routine")
 }
 
 func (f plainForm) nameIn(form routine.Form) string {
@@ -67,15 +72,29 @@ func (f plainForm) in(form routine.Form) string {
 				continue
 			}
 			last := &params[len(params)-1]
-			if operand = last.name; form == routine.Batched && spec.IsArray() {
+			if operand = last.name; form == routine.Batched && spec.IsArray() && !spec.HasStride(form) {
 				last.typ = strings.Replace(last.typ, "Slice", "Batch", 1)
 			}
 		}
 	}
+	batch := "Batch"
+	if f.Solver {
+		// Those pass on all their arguments as they are.
+		body = "{\nreturn plain(" + variable(f.Routine) + ").run(" + names(params[:len(params)-1]) + ")\n}"
+		batch = "blas.Batch"
+	}
 	body = strings.Replace(body, "plain("+variable(f.Routine), form.String()+"("+variable(f.Routine)+", batchCount", 1)
-	what := map[routine.Form]string{routine.Batched: "each member of a [Batch]", routine.StridedBatched: "batches that lie a stride apart"}[form]
+	what := map[routine.Form]string{routine.Batched: "each member of a [" + batch + "]", routine.StridedBatched: "batches that lie a stride apart"}[form]
 	return fmt.Sprintf("\n// %s is [%s] for %s.\nfunc %[1]s%[4]s(\n%s,\n) error %s\n",
 		f.nameIn(form), f.FuncDecl.Name.Name, what, f.text(f.Type.TypeParams), joined(append(params, plain...)), body)
+}
+
+func names(fields []field) string {
+	var all []string
+	for _, f := range fields {
+		all = append(all, f.name)
+	}
+	return strings.Join(all, ", ")
 }
 
 func joined(fields []field) string {
@@ -107,7 +126,7 @@ func (f plainForm) takes(t dtype.Type) bool {
 func namesTable() []byte {
 	const begin, end = "<!-- generated: names -->\n", "<!-- end -->"
 	table := "| Package `blas` | rocBLAS, after `rocblas_` |\n|---|---|\n"
-	for _, f := range plainForms() {
+	for _, f := range plainForms("blas") {
 		var names, letters []string
 		for _, s := range f.Typed {
 			if s.BatchedOnly {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -22,7 +23,8 @@ const root = "../.."
 const module = "github.com/vkblas/vkblas/"
 
 var outputs = map[string]func() []byte{
-	"blas/batched.go": batchedForms, "internal/harness/references.go": references, "docs/rocblas.md": namesTable,
+	"blas/batched.go": batchedForms("blas"), "lapack/batched.go": batchedForms("lapack"),
+	"internal/harness/references.go": references, "docs/rocblas.md": namesTable,
 }
 
 func main() {
@@ -68,7 +70,7 @@ func functions(dir string) (all []function) {
 type field struct{ name, typ string }
 
 func (f function) fields(list *ast.FieldList) (fields []field) {
-	for _, group := range list.List {
+	for _, group := range cmp.Or(list, &ast.FieldList{}).List {
 		for _, name := range group.Names {
 			fields = append(fields, field{name.Name, f.text(group.Type)})
 		}

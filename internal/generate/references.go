@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,8 @@ var goTypes = map[dtype.Type]string{
 func references() []byte {
 	all, text := functions("reference"), ""
 	for _, r := range routine.All {
-		f := all[slices.IndexFunc(all, func(f function) bool { return "routine."+f.Name.Name == variable(r) })]
+		name := cmp.Or(r.Trial.Reference, strings.TrimPrefix(variable(r), "routine."))
+		f := all[slices.IndexFunc(all, func(f function) bool { return f.Name.Name == name })]
 		params := f.fields(f.Type.Params)
 		for i, s := range r.Signatures {
 			var types []string
@@ -30,7 +32,7 @@ func references() []byte {
 				}
 				types = append(types, goTypes[t])
 			}
-			text += fmt.Sprintf("%s.Signatures[%d]: reference.%s[%s],\n", variable(r), i, f.Name.Name, strings.Join(types, ", "))
+			text += fmt.Sprintf("%s.Signatures[%d]: reference.%s,\n", variable(r), i, strings.TrimSuffix(name+"["+strings.Join(types, ", ")+"]", "[]"))
 		}
 	}
 	return goFile("harness", "var references = map[*routine.Signature]any{\n"+text+"}", "internal/routine", "reference")

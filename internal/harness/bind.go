@@ -106,6 +106,8 @@ func (b *Bound) Verify() (Deviation, error) {
 		return Deviation{}, err
 	case b.data.Case.Tiled && b.Call.Routine.Trial.Product:
 		return b.verifyProductSamples()
+	case b.data.Case.Tiled && b.Call.Routine.Solver:
+		return b.verifySolverSamples()
 	case b.data.Case.Tiled:
 		return b.verifySamples()
 	}

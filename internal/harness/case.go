@@ -106,10 +106,20 @@ func NewCase(s *routine.Signature, form routine.Form, ints routine.Ints) Case {
 		c.Batch = 1
 	}
 	for i := range c.Routine.Scalars {
-		c.SetScalar(i, ordinaryScalars[i], Host)
+		if !c.Routine.Solver {
+			c.SetScalar(i, ordinaryScalars[i], Host)
+		}
+	}
+	c.fit()
+	return c
+}
+
+// fit cuts down the sizes that may not exceed others, and packs the operands.
+func (c *Case) fit() {
+	for _, pair := range c.Routine.Within {
+		*pair[0](&c.Ints).In(&c.Ints) = min(pair[0].Of(&c.Ints), pair[1].Of(&c.Ints))
 	}
 	c.Pack()
-	return c
 }
 
 // Orientations lists c with each combination of its enums' values.
@@ -123,7 +133,7 @@ func (c Case) Orientations() []Case {
 		for turn := range p.Words {
 			for _, c := range cases {
 				*p.In(&c.Ints) = p.Default + turn
-				if c.Pack(); c.Routine.Takes(p, p.Default+turn, c.Type()) {
+				if c.fit(); c.Routine.Takes(p, p.Default+turn, c.Type()) {
 					turned = append(turned, c)
 				}
 			}
@@ -168,7 +178,7 @@ func (c *Case) Pack() {
 func (c *Case) Space(i, inc, ld, stride int) {
 	o, kind := &c.Operands[i], c.Routine.Operands[i].Kind
 	o.Inc = map[routine.Kind]int{routine.Vector: inc, routine.Matrix: ld}[kind]
-	if c.Form == routine.StridedBatched && kind != routine.Result {
+	if c.Routine.Operands[i].HasStride(c.Form) {
 		o.Stride = stride
 	}
 }
@@ -187,7 +197,7 @@ func (c Case) WithScalarsAndResults(place Place) Case {
 		c.Operands[i].OnHost = place == Host && c.mayBeOnHost(i)
 	}
 	for i := range c.Routine.Scalars {
-		if s := &c.Scalars[i]; s.Place != PerBatch {
+		if s := &c.Scalars[i]; s.Place != PerBatch && !c.Routine.Solver {
 			s.Place = place
 		}
 	}

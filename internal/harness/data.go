@@ -242,6 +242,10 @@ func solvable(s source, triangle *kernel.Shape) func(k int) float64 {
 // Fill writes data that suits the routine to one batch of operand i. memory
 // starts at that batch's lowest element; gaps are left as they are.
 func Fill(call *routine.Call, i int, kind Kind, seed int, memory []byte) {
+	if call.Routine.Solver {
+		fillSolver(call, i, kind, seed, memory)
+		return
+	}
 	stored := call.Operands[i].Type.Real()
 	number, next, part := numbers(call, i, kind, seed), 0, stored.Size()
 	eachRun(call, i, func(at, size int) {

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
@@ -134,7 +133,9 @@ func (c *Case) detailFields() (fields []field) {
 }
 
 func (c *Case) hasIndex() bool {
-	return c.Routine.HasKind(routine.Result) && slices.Contains(c.Signature.Operands[:], dtype.I32)
+	return slices.ContainsFunc(c.Routine.Operands, func(s routine.OperandSpec) bool {
+		return c.Signature.NewCall(c.Form).IsIndex(c.Routine.OperandNamed(s.Name))
+	})
 }
 
 // inPlaceSources names the operands that the last one may be, whatever the sizes.

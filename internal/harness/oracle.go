@@ -30,6 +30,10 @@ func (j *judge) run() {
 		j.judgeProduct()
 		return
 	}
+	if j.Routine.Solver {
+		j.judgeSolver()
+		return
+	}
 	returned, arrays := j.reference(j.Ints)
 	if own := ownOracles[j.Routine]; own != nil {
 		own(j, returned)

@@ -34,6 +34,9 @@ func RandomOf(choose Chooser, s *routine.Signature, elements int) Case {
 	if c = oneOf(choose, c.Orientations()...); c.Routine.Trial.Product {
 		c.shrinkTo(whole)
 	}
+	if c.Routine.Solver {
+		c.shrinkTo(min(whole, 1<<11)) // its work grows with the cube
+	}
 	c.Data = oneOf(choose, Kinds...)
 	c.Vary(choose, choose(3) == 0)
 	return c
@@ -41,7 +44,7 @@ func RandomOf(choose Chooser, s *routine.Signature, elements int) Case {
 
 // shrinkTo halves the longest size until no operand has many more than that many elements: a square matrix has a size's square.
 func (c *Case) shrinkTo(elements int) {
-	for c.Pack(); c.Bytes() > 4*elements*c.Type().Size()+1024; c.Pack() {
+	for c.fit(); c.Bytes() > 4*elements*c.Type().Size()+1024; c.fit() {
 		*slices.MaxFunc([]*int{&c.M, &c.N, &c.K, &c.KL, &c.KU, &c.Batch}, func(a, b *int) int { return *a - *b }) /= 2
 	}
 }
@@ -61,7 +64,12 @@ func (c *Case) Vary(choose Chooser, aligned bool) {
 		c.Portable, c.Tile = choose(3) == 2, oneOf(choose, 0, 0, choose(8))
 	}
 	for i := range c.Routine.Scalars {
-		c.SetScalar(i, c.randomScalar(choose, i), oneOf(choose, Host, Device, PerBatch))
+		if c.Routine.Solver {
+			c.SetScalar(i, oneOf[complex128](choose, 0, -1, 1e-3), Host)
+			c.Sweeps = oneOf(choose, c.Sweeps, c.Sweeps, 1)
+		} else {
+			c.SetScalar(i, c.randomScalar(choose, i), oneOf(choose, Host, Device, PerBatch))
+		}
 	}
 	onHost := choose(2) == 1
 	for i, spec := range c.Routine.Operands {
@@ -119,7 +127,7 @@ func (c *Case) scatter(choose Chooser, i int) {
 		ld, stride = rows*c.Batch, rows // stacked
 	case arrangement == 4 && spec.Access == routine.Read && !c.Operands[i].OnHost:
 		stride = 0 // shared
-	case arrangement == 5 && spec.Access == routine.Read && spec.Kind != routine.Values:
+	case arrangement == 5 && spec.Access == routine.Read && spec.Kind != routine.Values && !c.Routine.Solver:
 		stride = 1 // a sliding window
 	}
 	c.Space(i, inc, ld, stride*oneOf(choose, 1, 1, -1))

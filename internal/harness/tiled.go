@@ -38,6 +38,9 @@ func (d *Data) tiledImage(i, length, count int) *image {
 		// Separate allocations would be aligned to a packet at the least.
 		members.pitch = cmp.Or(c.Operands[i].Stride*t.Size(), (members.Size+packetBytes-1)&^(packetBytes-1))
 	}
+	if c.Routine.Solver && length > 0 {
+		return d.tiledSolver(i, members)
+	}
 	const seed = 3 // for which a routine's Adjust gives ordinary values
 	number, scale := numbers(d.shape, i, c.Data, seed), 1.0
 	if trial := &c.Routine.Trial; t.Is16Bit() && trial.Growth == routine.Sum && trial.Summed.Of(&c.Ints) > 1<<17 {
@@ -83,18 +86,26 @@ func (d *Data) tiledTriangle(members Members, number func(int) float64) *image {
 	return few
 }
 
-// verifyProductSamples judges a few elements of the last batch, the first and one between.
+// sampledBatches are the last, the first and one between.
+func (c *Case) sampledBatches() []int { return slices.Compact([]int{c.Batch - 1, c.Batch / 3, 0}) }
+
+func (d *Data) startOf(i, batch int) Location {
+	if d.shape.IsTable(i) {
+		return d.images[i].At(batch)
+	}
+	return Location{d.images[i].Slot, d.batchStart(i, batch)}
+}
+
+// verifyProductSamples judges a few elements of a few batches.
 func (b *Bound) verifyProductSamples() (worst Deviation, err error) {
 	const pageBytes = 64 << 10
 	d, pages := b.data, map[Location][]byte{}
-	batches := slices.Compact([]int{d.Case.Batch - 1, d.Case.Batch / 3, 0})
+	batches := d.Case.sampledBatches()
 	for _, batch := range batches {
 		p := productJudge{judge: &judge{Call: *d.batchCall(batch), loose: b.library.Loose(), arithmetic: d.arithmetic}, most: 12 / len(batches)}
 		var starts [firstScalar]Location
 		for i := range d.Case.Routine.Operands {
-			if starts[i] = (Location{d.images[i].Slot, d.batchStart(i, batch)}); d.shape.IsTable(i) {
-				starts[i] = d.images[i].At(batch)
-			}
+			starts[i] = d.startOf(i, batch)
 		}
 		p.stored = func(i, offset int, after bool) []byte {
 			m, size := d.images[i], p.Operands[i].Type.Size()

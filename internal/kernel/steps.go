@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/vkblas/vkblas/vk"
 )
@@ -12,6 +13,11 @@ type Steps struct {
 	Shared int
 	// Jobs is given the address of those. What it yields must not otherwise depend on that.
 	Jobs func(shared uint64) iter.Seq[Job]
+}
+
+// InOrder is the job of those that share nothing.
+func InOrder(jobs ...Job) Job {
+	return Steps{Jobs: func(uint64) iter.Seq[Job] { return slices.Values(jobs) }}
 }
 
 // maxShared bounds Shared, in the jobs of this package.

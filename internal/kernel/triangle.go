@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/vk"
@@ -19,7 +18,7 @@ var triangleKernel = define(Kernel{
 type Triangular struct {
 	Type           dtype.Type
 	Columns, Batch int
-	// The operands are all tables or none. A T without a Base counts as having an alpha of zero.
+	// B and X are both tables or neither, and with Vector so is T. A T without a Base counts as having an alpha of zero.
 	T Matrix
 	// X may be B, and must be to solve. Turned says that their rows are contiguous, and not their columns.
 	B, X   Operand
@@ -177,7 +176,7 @@ func (t *Triangular) appendSmall(l *Launcher, commands []vk.Command) ([]vk.Comma
 			alpha: t.Alpha.words(t.Type, 0, at[2]), t: l.startOfBatch(t.T.origin(t.Type), at[2]), b: l.start(new(t.B.at(at))), x: l.start(new(t.X.at(at))),
 			bSteps: steps(t.B), xSteps: steps(t.X), leading: int32(t.T.Leading), n: int32(n), reach: int32(t.T.Below + t.T.Above), columns: int32(t.Columns - at[1]),
 			logTeam: uint32(log2(team)), logColumns: uint32(log2(columns)), logN: uint32(log2(n)), slot: uint32(slot), batches: uint32(min(t.Batch-at[2], box[1]*perGroup)),
-			flags: t.T.flags() | scalarFlags(&[2]Scalar{t.Alpha}) | flagSolves.If(t.Solves) | flagUpper.If(t.isUpper()) | flagScaled.If(t.scaled) | flagTurned.If(t.Turned),
+			flags: t.T.flags() | flagOutputTable.If(t.X.Table) | scalarFlags(&[2]Scalar{t.Alpha}) | flagSolves.If(t.Solves) | flagUpper.If(t.isUpper()) | flagScaled.If(t.scaled) | flagTurned.If(t.Turned),
 		}
 		commands = append(commands, dispatch(pipeline, &a, box[0], box[1], box[0]*box[1]*cost))
 	}
@@ -194,7 +193,5 @@ func Inverse(t Triangular, x Matrix) Job {
 		other.Below, other.Above = x.Below, -1
 	}
 	t.Columns, t.B, t.X, t.Solves, t.Alpha = x.Cols, x.origin(t.Type), x.origin(t.Type), true, Scalar{Value: 1}
-	return Steps{Jobs: func(uint64) iter.Seq[Job] {
-		return slices.Values([]Job{&blend{typ: t.Type, dims: dims, source: identity, d: x, scalars: [2]Scalar{{Value: 1}}}, &t, &blend{typ: t.Type, dims: dims, d: other}})
-	}}
+	return InOrder(&blend{typ: t.Type, dims: dims, source: identity, d: x, scalars: [2]Scalar{{Value: 1}}}, &t, &blend{typ: t.Type, dims: dims, d: other})
 }

@@ -16,6 +16,8 @@ type Ints struct {
 	M, N, K, KL, KU, Batch int
 	// These follow the execution type of gemm_ex, and of geam_ex.
 	Algo, Solution, Flags, Semiring int
+	// These are for eigenvalues.
+	Vectors, Sort, Sweeps int
 }
 
 // Int describes one of them: a size, an enum or a hint.
@@ -32,6 +34,8 @@ type Int struct {
 	// An enum has Words for its legal values, and Letters, which may be more, for logs.
 	Words   []string
 	Letters string
+	// Unused, if set, is a value among those that no routine takes.
+	Unused int
 }
 
 // The values of rocBLAS's enums.
@@ -46,6 +50,11 @@ const (
 	Left      = 141
 	Right     = 142
 	MinPlus   = 0
+
+	OriginalVectors = 211
+	NoVectors       = 213
+	Unsorted        = 251
+	Ascending       = 252
 )
 
 // The integers.
@@ -76,6 +85,18 @@ var (
 	OnlyTrans = operation("trans", "A", unsafe.Offsetof(Ints{}.TransA))
 	TransA    = operation("transA", "A", OnlyTrans.at)
 	TransB    = operation("transB", "B", unsafe.Offsetof(Ints{}.TransB))
+
+	// RightSides is K, under the name that it has in a solver.
+	RightSides = &Int{Name: "nrhs", Key: "nrhs", Usage: "the `count` of right-hand sides", Default: 1, at: K.at}
+	Vectors    = &Int{
+		Name: "evect", Key: "evect", Usage: "the `letter` V for eigenvectors, or N", CType: "rocblas_evect",
+		Default: OriginalVectors, Words: []string{"original", "tridiagonal", "none"}, Letters: "VIN", Unused: OriginalVectors + 1, at: unsafe.Offsetof(Ints{}.Vectors),
+	}
+	Sort = &Int{
+		Name: "esort", Key: "esort", Usage: "the `letter` N, or A for ascending eigenvalues", CType: "rocblas_esort",
+		Default: Unsorted, Words: []string{"none", "ascending"}, Letters: "NA", at: unsafe.Offsetof(Ints{}.Sort),
+	}
+	Sweeps = &Int{Name: "max_sweeps", Key: "max_sweeps", Usage: "the most Jacobi `sweeps`", CType: "rocblas_int", Default: 100, at: unsafe.Offsetof(Ints{}.Sweeps)}
 
 	Algo     = &Int{Name: "algo", Key: "algo", CType: "rocblas_gemm_algo", at: unsafe.Offsetof(Ints{}.Algo)}
 	Solution = &Int{Name: "solution_index", Key: "solution_index", CType: "int32_t", at: unsafe.Offsetof(Ints{}.Solution)}
@@ -157,6 +178,8 @@ const (
 	// Vector has an increment, and Matrix a leading dimension.
 	Vector Kind = iota
 	Matrix
+	// List has neither. A batch's lists lie a stride apart, even in the batched form.
+	List
 	// Packed is a triangle with no gaps between its columns.
 	Packed
 	// Result is one value for each batch, packed in every form, on the host or the device.
@@ -190,6 +213,8 @@ type OperandSpec struct {
 	Over []string
 	// ByValue operands, if on the host, are read when the call is made. Only the plain form takes them there.
 	ByValue bool
+	// Holds is what a trial gives a solver here.
+	Holds Content
 }
 
 func vector(name string, access Access) OperandSpec { return vectorOf(name, access, N.dim) }
@@ -243,7 +268,7 @@ func (s *OperandSpec) Shape(v *Ints) (rows, cols int) {
 	}
 }
 
-// IsArray reports whether the operand is a vector or a matrix, which are always on the device.
+// IsArray reports whether the operand is a vector, a list or a matrix, which are always on the device.
 func (s *OperandSpec) IsArray() bool { return s.Kind <= Packed }
 
 // IsSquare reports whether the operand is a matrix with one size for its rows and columns.

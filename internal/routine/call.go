@@ -45,6 +45,8 @@ type Entry struct {
 	// An _ex form has an execution type. API64 marks a call through a _64 entry point.
 	Ex, API64 bool
 	Exec      dtype.Type
+	// ListTables makes the lists of the batched form arrays of pointers, as hipBLAS has them.
+	ListTables bool
 	// Portable asks a fast routine for the same bits on every device. Tile, if set, takes the place of the launcher's choice.
 	Portable bool
 	Tile     *kernel.Tile
@@ -119,6 +121,9 @@ func (c *Call) batch() int {
 
 // IsEmpty reports whether the call's sizes leave nothing to compute.
 func (c *Call) IsEmpty() bool {
+	if c.Routine.Solver {
+		return c.batch() <= 0 || c.hasNoElements(c.Routine.lastMatrix())
+	}
 	dims := c.Dims()
 	return min(dims[0], dims[1], dims[2]) <= 0 || c.Routine.PositiveInc && c.Operands[0].Inc <= 0
 }
@@ -127,6 +132,9 @@ func (c *Call) IsEmpty() bool {
 func (c *Call) Access(i int) Access {
 	spec := &c.Routine.Operands[i]
 	access := spec.Access
+	if c.Routine.Solver && c.hasNoElements(i) {
+		return 0
+	}
 	if c.closed(spec.ReadIf) {
 		access &^= Read
 	}

@@ -57,6 +57,9 @@ func (c *Call) checkEnums() error {
 
 // Takes reports whether the routine allows one of an enum's own values on that type.
 func (r *Routine) Takes(p *Int, value int, t dtype.Type) bool {
+	if p.Unused != 0 {
+		return value != p.Unused
+	}
 	return r.Refuses == nil || p.Default != NoTrans || value != r.Refuses(t)
 }
 
@@ -152,8 +155,11 @@ const (
 
 // CheckLimits holds our own limits on sizes, which rocBLAS does not have.
 func (c *Call) CheckLimits() error {
+	if c.Routine.Solver {
+		return cmp.Or(c.checkSolverSizes(), c.checkMatrixLimits())
+	}
 	if c.Routine.Trial.Product {
-		return c.checkProductLimits()
+		return c.checkMatrixLimits()
 	}
 	if dims := c.Dims(); volume(dims) > MaxWork {
 		return status.Because(status.InvalidSize, "%d by %d elements in %d batches is above the limit of 2^38 for one call", dims[0], dims[1], dims[2])
@@ -166,11 +172,11 @@ func (c *Call) CheckLimits() error {
 	return nil
 }
 
-func (c *Call) checkProductLimits() error {
+func (c *Call) checkMatrixLimits() error {
 	if flops := c.Routine.Flops(c); flops > maxFlops {
 		return status.Because(status.InvalidSize, "%.3g operations are above the limit of 2^51 for one call", flops)
 	}
-	inPart := slices.ContainsFunc(c.Routine.Operands, func(s OperandSpec) bool { return s.Stored != 0 })
+	inPart := c.Routine.Solver || slices.ContainsFunc(c.Routine.Operands, func(s OperandSpec) bool { return s.Stored != 0 })
 	for i := range c.Routine.Operands {
 		name, l := c.Routine.Operands[i].Name, c.Layout(i)
 		switch span := device.Plus(device.Times(l.Dims[0]-1, abs(l.Steps[0])), device.Times(l.Dims[1]-1, abs(l.Steps[1]))); {

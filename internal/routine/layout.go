@@ -35,12 +35,12 @@ func (c *Call) Layout(i int) Layout {
 		l.Steps[0] = clamp(o.Inc)
 	case Matrix:
 		l.Steps[1] = clamp(o.Inc)
-	case Packed, Result, Values:
+	case List, Packed, Result, Values:
 	}
 	switch {
 	case spec.Kind == Result || c.Form == Batched && o.Host != nil:
 		l.Steps[2] = rows
-	case c.Form == StridedBatched:
+	case c.HasStride(i):
 		l.Steps[2] = clamp(o.Stride)
 	}
 	l.Length = 1
@@ -62,5 +62,15 @@ func (c *Call) Layout(i int) Layout {
 
 // IsTable reports whether operand i is an array of pointers.
 func (c *Call) IsTable(i int) bool {
-	return c.Form == Batched && c.Routine.Operands[i].Kind != Result && c.Operands[i].Host == nil
+	return c.Form == Batched && c.Routine.Operands[i].Kind != Result && c.Operands[i].Host == nil && !c.HasStride(i)
+}
+
+// HasStride reports whether operand i's batches lie a stride apart.
+func (c *Call) HasStride(i int) bool {
+	return c.Routine.Operands[i].HasStride(c.Form) && (c.Form != Batched || !c.ListTables)
+}
+
+// HasStride reports whether the operand has one in that form.
+func (s *OperandSpec) HasStride(form Form) bool {
+	return form == StridedBatched && s.Kind != Result || form == Batched && s.Kind == List
 }

@@ -38,6 +38,8 @@ func (c *Call) Name() string {
 	prefix, name := "rocblas_", c.Routine.Name
 	if c.Routine.Extension {
 		prefix = "vkblas_"
+	} else if c.Routine.Solver {
+		prefix = "rocsolver_"
 	}
 	if s := c.Signature(); s != nil && !c.Ex {
 		name = s.Name

@@ -145,7 +145,7 @@ func (s OperandSpec) params(l *paramList) {
 	if s.Kind == Vector || s.Kind == Matrix {
 		l.add(Param{Kind: IncParam, Name: s.IncName(), Index: i, in: func(c *Call) *int { return &c.Operands[i].Inc }})
 	}
-	if l.form == StridedBatched && s.Kind != Result {
+	if s.HasStride(l.form) {
 		l.add(Param{
 			Kind: StrideParam, Name: "stride_" + strings.ToLower(s.Name), CType: "rocblas_stride", Index: i,
 			in: func(c *Call) *int { return &c.Operands[i].Stride },

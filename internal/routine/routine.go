@@ -29,6 +29,11 @@ type Routine struct {
 	PositiveInc, NonzeroInc bool
 	// LeastLD bounds a leading dimension even where its matrix has no rows.
 	LeastLD int
+	// Failure says what is wrong with a solver's problems whose info is not 0.
+	Failure string
+	// Within pairs a solver's sizes with others that they may not exceed. Longest, if set, bounds them all.
+	Within  [][2]Dim
+	Longest int
 	// Refuses, if set, gives the operation that the routine does not take on a type, or 0.
 	Refuses func(dtype.Type) int
 	// NoOp, if set, reports a call that changes nothing, whatever its operands are.
@@ -114,6 +119,9 @@ type Trial struct {
 	Product, Solves bool
 	// Adjust, if set, changes number k of an operand into one that makes sense there.
 	Adjust func(operand, k, seed int, value float64) float64
+	// Reference names the routine's, if it has not the routine's own name. A Twin is another routine under a second name.
+	Reference string
+	Twin      bool
 
 	// Set is the sweep's group of rows.
 	Set string

@@ -111,7 +111,7 @@ func (s *Signature) NewCall(form Form) *Call {
 
 // IsIndex reports whether operand i is an index, which may have either width.
 func (c *Call) IsIndex(i int) bool {
-	return i < len(c.Routine.Operands) && c.Routine.Operands[i].Kind == Result && c.Routine.Signatures[0].Operands[i] == i32
+	return i < len(c.Routine.Operands) && c.Routine.Operands[i].Kind != Matrix && c.Routine.Signatures[0].Operands[i] == i32
 }
 
 // Signature returns the routine's signature that the call's types fit, or nil.

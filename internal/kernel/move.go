@@ -1,0 +1,53 @@
+package kernel
+
+import (
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/vk"
+)
+
+var moveKernel = define(Kernel{Name: "move", Types: classicTypes})
+
+// move sets B to the first rows of A with zeros below, or with flagIdentity to that. It leaves out the problems whose info is not 0.
+type move struct {
+	Solver
+	rows int
+	mode Flags
+}
+
+// ZeroList clears a list of that length in each batch.
+func ZeroList(t dtype.Type, list Operand, length, batch int) Job {
+	return &move{Solver: Solver{Type: t, Batch: batch, B: Matrix{Operand: list, Shape: Dense(length, 1, 0)}}}
+}
+
+// moveArguments is the push constant block of shaders/move.comp.
+type moveArguments struct {
+	source, d                                           start
+	info                                                uint64
+	sourceSteps, dSteps, corner                         [2]int32
+	sourceRows                                          int32
+	invocations, rows, rowsMagic, columns, columnsMagic uint32
+	flags                                               Flags
+	_                                                   [9]uint32
+}
+
+func (*move) Workspace(*Launcher) int { return 0 }
+
+func (m *move) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
+	pipeline, err := l.pipeline(l.blank(moveKernel, m.Type.String()))
+	if err != nil {
+		return nil, err
+	}
+	rows, cols := m.B.sides()
+	from, to, first := m.A.origin(m.Type), m.B.origin(m.Type), len(commands)
+	cost := traffic(m.Type.Size(), from.Steps[0]) + traffic(m.Type.Size(), to.Steps[0])
+	for origin, size := range Boxes([3]int{rows, cols, m.Batch}, whole, min(l.maxCost/cost, vk.MaxGroups*smallGroup)) {
+		a := moveArguments{
+			source: l.startOfBatch(from, origin[2]), d: l.startOfBatch(to, origin[2]), info: m.Info.address(l, origin[2]),
+			sourceSteps: m.A.steps(), dSteps: m.B.steps(), corner: [2]int32{int32(origin[0]), int32(origin[1])}, sourceRows: int32(m.rows),
+			invocations: uint32(size[0] * size[1] * size[2]), rows: uint32(size[0]), rowsMagic: magic(size[0]), columns: uint32(size[1]), columnsMagic: magic(size[1]),
+			flags: m.flags() | m.mode | flagHasInfo.If(m.Info.Base != 0),
+		}
+		commands = append(commands, dispatch(pipeline, &a, ceilDiv(int(a.invocations), smallGroup), 1, int(a.invocations)*cost))
+	}
+	return together(commands, first), nil
+}

@@ -1,0 +1,47 @@
+// What the solvers share. internal/kernel/solver.go is the other side. Their arithmetic is always careful.
+#include "lib/stored.glsl"
+#include "lib/divide.glsl"
+#include "lib/root.glsl"
+
+// The operand is an array of pointers, as A is with TABLES and B with OUTPUT_TABLE.
+const uint LIST_TABLE = 1 << 15;
+// These integers have 64 bits.
+const uint WIDE_LIST = 1 << 16, WIDE_INFO = 1 << 17;
+
+// What the invocations of a workgroup hand one another in device memory.
+BLOCK(ALIGNMENT) coherent buffer Common { T value; };
+
+Address integerAt(Address first, uint i, bool wide) { return first + (uint64_t(i) << (wide ? 3 : 2)); }
+
+// The integer is not negative.
+void storeInteger(Address first, uint i, bool wide, int value) {
+    WordOut(integerAt(first, i, wide)).value = value;
+    if (wide) WordOut(integerAt(first, i, wide) + 4).value = 0;
+}
+
+// One that does not fit reads as -1.
+int loadInteger(Address first, uint i, bool wide) {
+    Address at = integerAt(first, i, wide);
+    uint low = WordIn(at).value, high = WordIn(at + (wide ? 4 : 0)).value;
+    return wide && high != 0 ? -1 : int(low);
+}
+
+// Divides by d, where n·d < 2^31.
+uint inverseOf(int d) { return (1u << 31) / uint(d) + 1; }
+int over(int n, uint inverse) {
+    uint high, low;
+    umulExtended(2 * uint(n), inverse, high, low);
+    return int(high);
+}
+
+T conjugate(T x) { return conjugated(x, true); }
+Real squaredModulus(Real x) { return mul(x, x); }
+Real largestPart(Real x) { return magnitude(x); }
+Real largestPart(Pair x) { return max(magnitude(x.x), magnitude(x.y)); }
+
+// The square root of anything that is not negative.
+Real root(Real x) {
+    bool subnormal = field(x) == 0, ordinary = !isZero(x) && isFinite(x);
+    Real found = squareRoot(!ordinary ? ONE : subnormal ? lifted(x) : x);
+    return !ordinary ? x : subnormal ? found - fieldBits(LIFT / 2) : found;
+}

@@ -1,0 +1,66 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// A = P·L·U, and solves with it. Each element takes its terms by rising column, however the work is shared out.
+#include "skeleton/team.glsl"
+
+// The first row of the largest magnitude in column k. Every NaN counts as the same, and as larger than Inf.
+int pivotRow(int k) {
+    Real best = 0;
+    int row = k;
+    LINE(i, k, args.rows) {
+        Real size = min(absSum(at(i, k)), INF + 1);
+        if (size > best) best = size, row = i;
+    }
+    LEVELS(distance, TEAM) {
+        uvec4 other = exchanged(uvec4(wordsOf(best).xy, row, 0), distance);
+        Real size = realOf(other);
+        if (size > best || size == best && int(other.z) < row) best = size, row = int(other.z);
+    }
+    return row;
+}
+
+// An invocation keeps to its columns, so swaps need no sync between them.
+void swapRows(int k, int row, int fromColumn) {
+    if (row != k && uint(row) < uint(args.rows)) LINE(j, fromColumn, width) {
+        T upper = at(k, j), lower = at(row, j);
+        put(k, j, lower);
+        put(row, j, upper);
+    }
+}
+
+// A pivot that is out of range swaps nothing.
+void applyPivots(bool backwards) {
+    int count = min(args.rows, args.cols);
+    if (FLAG(HAS_LIST)) STEPS(done, count) {
+        int k = backwards ? count - 1 - done : done;
+        swapRows(k, max(loadInteger(list, k, FLAG(WIDE_LIST)), 0) - 1 - args.first, args.cols);
+    }
+    sync();
+}
+
+// B is eliminated along with A. A zero pivot leaves its column as it is.
+void factor() {
+    STEPS(k, min(args.rows, args.cols)) {
+        if (FLAG(HAS_LIST)) {
+            int row = pivotRow(k);
+            if (exists && teammate == 0) storeInteger(list, k, FLAG(WIDE_LIST), args.first + row + 1);
+            swapRows(k, row, 0);
+            sync();
+        }
+        T pivot = at(k, k);
+        if (!isZero(pivot)) LINE(i, k + 1, args.rows) put(i, k, divide(at(i, k), pivot));
+        sync();
+        eliminate(k, k + 1, args.rows, k + 1, false);
+    }
+}
+
+int work() {
+    if (FLAG(FACTORS)) factor();
+    // The transpose's lower triangle is U's, and its pivots come last.
+    ROLLED(stage, 4) {
+        bool swaps = stage == (FLAG(TRANSPOSED) ? 3 : 0), upper = stage == 2;
+        if (swaps && !FLAG(FACTORS)) applyPivots(FLAG(TRANSPOSED));
+        if (!IN_PLACE && FLAG(SOLVES) && (upper || stage == 1 && !FLAG(FACTORS))) substitute(upper, upper == FLAG(TRANSPOSED), false);
+    }
+    return FLAG(HAS_INFO) ? firstZeroOnDiagonal() : 0;
+}

@@ -1,0 +1,56 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// A = Q·R by Householder reflectors, as LAPACK stores them; B = Q·B, or with TRANSPOSED Qᴴ·B; and least squares.
+// A sum's order follows from the team's shape, and that from the sizes and the type alone.
+#include "skeleton/team.glsl"
+
+// Turns column k into R's element and the reflector below it, and returns the weight.
+// The column is scaled by a power of two, so that its squares neither overflow nor vanish.
+T reflector(int k) {
+    T alpha = at(k, k);
+    Real below = 0, squares = 0;
+    LINE(i, k + 1, args.rows) below = max(below, largestPart(at(i, k)));
+    LEVELS(distance, TEAM) below = max(below, realOf(exchanged(wordsOf(below), distance)));
+    int exponent = clamp(field(max(below, largestPart(alpha))), 1, 2 * BIAS - 1);
+    Real scale = fieldBits(2 * BIAS - exponent);
+    LINE(i, k + 1, args.rows) squares = add(squares, squaredModulus(mul(scale, at(i, k))));
+    LEVELS(distance, TEAM) squares = add(squares, realOf(exchanged(wordsOf(squares), distance)));
+
+    T top = mul(scale, alpha);
+    Real beta = root(magnitude(add(squares, squaredModulus(top)))) | (~realPart(top) & SIGN);
+    T lead = sub(top, fromReal(beta)), inverse = divide(fromReal(ONE), lead);
+    bool reflects = below != 0 || !isReal(alpha);
+    sync();
+    if (reflects) LINE(i, k, args.rows) put(i, k, i == k ? fromReal(mul(beta, fieldBits(exponent))) : mul(inverse, mul(scale, at(i, k))));
+    sync();
+    return reflects ? divide(lead, negated(beta)) : T(0);
+}
+
+T reflectorAt(int i, int k) { return i == k ? fromReal(ONE) : at(i, k); }
+
+// Applies I − weight·v·vᴴ from one column on.
+void reflectColumns(int k, T weight, int fromColumn) {
+    SHARED_OUT(first, fromColumn, width, 0, ACROSSES) {
+        int j = first + (teammate >> args.logDowns), end = j < width && !isZero(weight) ? args.rows : 0;
+        T product = T(0);
+        ROWS(i, k, end) product = add(product, mul(conjugate(reflectorAt(i, k)), at(i, j)));
+        LEVELS(distance, DOWNS) product = add(product, element(exchanged(alone(product), distance), 0));
+        product = mul(weight, product);
+        ROWS(i, k, end) put(i, j, sub(at(i, j), mul(reflectorAt(i, k), product)));
+    }
+    sync();
+}
+
+int work() {
+    int count = min(args.rows, args.cols);
+    STEPS(done, count) {
+        int k = FLAG(TRANSPOSED) ? done : count - 1 - done;
+        T weight;
+        if (FLAG(FACTORS)) weight = reflector(k);
+        else weight = load(offsetBy(list, k));
+        if (FLAG(FACTORS) && FLAG(HAS_LIST) && exists && teammate == 0) store(offsetBy(list, k), weight);
+        reflectColumns(k, conjugated(weight, FLAG(TRANSPOSED)), FLAG(FACTORS) ? k + 1 : args.cols);
+    }
+    if (!IN_PLACE && FLAG(SOLVES)) substitute(true, false, false);
+    return FLAG(HAS_INFO) ? firstZeroOnDiagonal() : 0;
+}

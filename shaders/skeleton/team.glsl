@@ -1,0 +1,166 @@
+// A team of invocations works on one problem: a matrix A, with some columns of B to its right. The workgroup reads its
+// problems into shared memory once, and writes them once. A problem that is too large for that is worked on in place.
+// A kernel defines `int work()`, which returns LAPACK's info. All its loops around a sync or an exchange are uniform.
+#include "lib/solver.glsl"
+
+layout(constant_id = 1) const bool IN_PLACE = false;
+
+// Without FACTORS, A is a factorization already, and is not written.
+const uint FACTORS = 1 << 18, SOLVES = 1 << 19, HAS_LIST = 1 << 20, HAS_INFO = 1 << 21;
+// Earlier panels have written the info, which keeps the first failure.
+const uint CONTINUES = 1 << 22;
+// Only A's lower triangle is in use. B is taken to be the identity. The factors are those of the transpose.
+const uint LOWER_ONLY = 1 << 23, IDENTITY = 1 << 24, TRANSPOSED = 1 << 25;
+
+layout(push_constant) uniform Arguments {
+    // The list has a pivot or a reflector's weight for each column.
+    Start a, b, list;
+    Address info;
+    // The steps from a row to the next, and from a column.
+    ivec2 aSteps, bSteps;
+    // A workgroup takes chunk of B's other columns. A starts at row and column first of the caller's matrix.
+    int rows, cols, others, chunk, first;
+    // Of a team's 2^logTeam invocations, 2^logDowns stand side by side in a column. A problem has slot elements of shared memory.
+    uint logTeam, logDowns, slot, batches, flags;
+    uint unused[4];
+} args;
+
+const uint CAPACITY = 28160 / SIZE, AT_ONCE = 4;
+// A driver may run narrower subgroups than it reports.
+#define FULL_SUBGROUPS (gl_NumSubgroups * gl_SubgroupSize == GROUP)
+
+shared T memory[IN_PLACE ? 1 : CAPACITY];
+shared uvec4 mail[GROUP];
+
+uint invocation, firstBatch, slotStart;
+int teammate, width;
+bool exists;
+Address a, b, list;
+
+#define TEAM (1 << args.logTeam)
+#define DOWNS (1 << args.logDowns)
+#define ACROSSES (1 << (args.logTeam - args.logDowns))
+#define SHARED_OUT(i, from, end, lane, lanes) [[dont_unroll]] for (int i = (from) + (lane); i < (end); i += (lanes))
+// The team shares out a line, or the rows and the columns of a block.
+#define LINE(i, from, end) SHARED_OUT(i, from, end, teammate, TEAM)
+#define ROWS(i, from, end) SHARED_OUT(i, from, end, teammate & (DOWNS - 1), DOWNS)
+#define COLUMNS(j, from, end) SHARED_OUT(j, from, end, teammate >> args.logDowns, ACROSSES)
+#define STEPS(k, count) SHARED_OUT(k, 0, count, 0, 1)
+
+// An odd pitch spreads a row over the banks too.
+uint placeOf(int i, int j) { return uint(i + j * (args.rows | 1)); }
+int firstOther() { return int(gl_WorkGroupID.x) * args.chunk; }
+bool conjugates(bool inB) { return FLAG(inB ? CONJUGATE << 1 : CONJUGATE); }
+
+Address addressOf(Address matrix, bool inB, int i, int j) {
+    ivec2 steps = inB ? args.bSteps : args.aSteps;
+    return offsetBy(matrix, i * steps.x + (inB ? firstOther() + j - args.cols : j) * steps.y);
+}
+
+T at(int i, int j) {
+    bool inB = j >= args.cols;
+    return IN_PLACE ? conjugated(Common(addressOf(inB ? b : a, inB, i, j)).value, conjugates(inB)) : memory[slotStart + placeOf(i, j)];
+}
+
+void put(int i, int j, T x) {
+    bool inB = j >= args.cols;
+    if (!IN_PLACE) memory[slotStart + placeOf(i, j)] = x;
+    else if (exists) Common(addressOf(inB ? b : a, inB, i, j)).value = conjugated(x, conjugates(inB));
+}
+
+void sync() {
+    if (IN_PLACE) memoryBarrierBuffer();
+    barrier();
+}
+
+// Swaps words with the teammate whose number differs by that bit.
+uvec4 exchanged(uvec4 words, uint distance) {
+    if (FULL_SUBGROUPS && distance < min(gl_SubgroupSize, 32)) return subgroupShuffleXor(words, distance);
+    mail[invocation] = words;
+    barrier();
+    words = mail[invocation ^ distance];
+    barrier();
+    return words;
+}
+
+#define LEVELS(distance, lanes) [[dont_unroll]] for (uint distance = 1; distance < uint(lanes); distance *= 2)
+
+uvec4 wordsOf(Real x) { return alone(fromReal(x)); }
+Real realOf(uvec4 words) { return realPart(element(words, 0)); }
+
+// Takes multiples of row k out of some rows, from one column on. The multipliers are in column k, or if mirrored in row k.
+void eliminate(int k, int fromRow, int endRow, int fromColumn, bool mirrored) {
+    if (fromColumn < width) ROWS(i, fromRow, endRow) {
+        T multiplier = conjugated(mirrored ? at(k, i) : at(i, k), mirrored);
+        COLUMNS(j, fromColumn, width) put(i, j, sub(at(i, j), mul(multiplier, at(k, j))));
+    }
+    sync();
+}
+
+// Solves for B with a triangle of A, or if mirrored with the conjugate transpose of the other.
+void substitute(bool upper, bool unit, bool mirrored) {
+    STEPS(done, args.cols) {
+        int k = upper ? args.cols - 1 - done : done;
+        if (!unit) LINE(j, args.cols, width) put(k, j, divide(at(k, j), conjugated(at(k, k), mirrored)));
+        sync();
+        eliminate(k, upper ? 0 : k + 1, upper ? k : args.cols, args.cols, mirrored);
+    }
+}
+
+int firstZeroOnDiagonal() {
+    int info = 0;
+    STEPS(k, min(args.rows, args.cols)) if (info == 0 && isZero(at(k, k))) info = k + 1;
+    return info;
+}
+
+// Moves A or B between the device's memory and shared memory. Neighbouring invocations take neighbours in the first.
+void transfer(bool inB, bool stores) {
+    int from = inB ? args.cols : 0, columns = inB ? width - from : args.cols;
+    bool turned = (inB ? args.bSteps : args.aSteps).x != 1;
+    int along = turned ? columns : args.rows, each = args.rows * columns, count = each * int(min(GROUP >> args.logTeam, args.batches - firstBatch));
+    uint perLine = inverseOf(max(along, 1)), perProblem = inverseOf(max(each, 1));
+    Start start = inB ? args.b : args.a;
+    SHARED_OUT(first, 0, count, int(invocation), int(AT_ONCE * GROUP)) {
+        T loaded[AT_ONCE];
+        uint places[AT_ONCE];
+        UNROLL(u, AT_ONCE) {
+            int index = min(first + int(u * GROUP), count - 1), problem = over(index, perProblem), within = index - problem * each, line = over(within, perLine);
+            ivec2 place = turned ? ivec2(line, from + within - line * along) : ivec2(within - line * along, from + line);
+            bool used = first + int(u * GROUP) < count && (inB || !FLAG(LOWER_ONLY) || place.x >= place.y);
+            Address address = addressOf(located(start, firstBatch + problem, FLAG(inB ? OUTPUT_TABLE : TABLES)), inB, place.x, place.y);
+            places[u] = used ? problem * args.slot + placeOf(place.x, place.y) : ~0u;
+            loaded[u] = fromReal(place.x == firstOther() + place.y - from ? ONE : Real(0));
+            if (!stores && used && !(inB && FLAG(IDENTITY))) loaded[u] = load(address);
+            // A problem that failed keeps its B.
+            if (stores && used && (!inB || mail[problem].x == 0)) store(address, conjugated(memory[places[u]], conjugates(inB)));
+        }
+        UNROLL(u, AT_ONCE) if (!stores && places[u] != ~0u) memory[places[u]] = conjugated(loaded[u], conjugates(inB));
+    }
+}
+
+int work();
+
+void main() {
+    careful = true;
+    invocation = FULL_SUBGROUPS ? gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID : gl_LocalInvocationIndex;
+    teammate = int(invocation) & (TEAM - 1);
+    firstBatch = gl_WorkGroupID.y * GROUP >> args.logTeam;
+    uint problem = invocation >> args.logTeam, batch = min(firstBatch + problem, args.batches - 1);
+    exists = firstBatch + problem < args.batches;
+    slotStart = problem * args.slot;
+    width = args.cols + min(args.chunk, args.others - firstOther());
+    a = located(args.a, batch, FLAG(TABLES));
+    b = located(args.b, batch, FLAG(OUTPUT_TABLE));
+    list = located(args.list, batch, FLAG(LIST_TABLE));
+    if (!IN_PLACE) ROLLED(operand, 2) transfer(operand == 1, false);
+    sync();
+
+    int info = work();
+    if (exists && teammate == 0 && gl_WorkGroupID.x == 0 && FLAG(HAS_INFO) && (!FLAG(CONTINUES) || loadInteger(args.info, batch, FLAG(WIDE_INFO)) == 0)) {
+        storeInteger(args.info, batch, FLAG(WIDE_INFO), info == 0 ? 0 : args.first + info);
+    }
+    if (IN_PLACE) return;
+    if (teammate == 0) mail[problem].x = info;
+    sync();
+    ROLLED(operand, 2) if (operand == 1 || FLAG(FACTORS)) transfer(operand == 1, true);
+}
