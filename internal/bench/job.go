@@ -171,6 +171,9 @@ func (j *Job) setScalar(f routine.Param, v *values) {
 		}
 	}
 	mode := v.choice(f.Key+"_mode", "host", calllog.ModeDevice, calllog.ModePerBatch, calllog.ModeNull)
+	if mode != "host" && j.Call.Routine.Solver {
+		v.refuse(f.Key+"_mode", "host, since "+f.Name+" is passed by value")
+	}
 	s.OnDevice, s.PerBatch, j.NullScalars[f.Index] = mode != "host", mode == calllog.ModePerBatch, mode == calllog.ModeNull
 }
 

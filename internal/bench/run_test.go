@@ -76,8 +76,10 @@ func awkwardCalls(s *routine.Signature, form routine.Form) (all []*routine.Call)
 				}
 			}
 		}
-		if c.IsIndex(1) && v%2 == 1 {
-			c.Operands[1].Type = dtype.I64
+		for i := range c.Operands {
+			if c.IsIndex(i) && v%2 == 1 {
+				c.Operands[i].Type = dtype.I64
+			}
 		}
 		all = append(all, c)
 	}

@@ -120,6 +120,7 @@ func (e *Entry) extras() (pairs [][2]string) {
 	for i, o := range e.Operands {
 		if e.IsIndex(i) && o.Type == dtype.I32 && e.Is64() {
 			pairs = append(pairs, [2]string{"index_type", dtype.I32.Name()})
+			break
 		}
 	}
 	if e.Portable {

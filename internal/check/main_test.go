@@ -1,8 +1,10 @@
 package check
 
 import (
+	"fmt"
 	"reflect"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 
@@ -54,10 +56,10 @@ var sample = sync.OnceValue(func() map[*routine.Signature]bool {
 	for c := range harness.Families() {
 		job := reflect.Indirect(reflect.ValueOf(c.Routine.Plan(&routine.Placed{Call: *c.Shape()})))
 		name := job.Type().Name()
-		if k := job.FieldByName("Kernel"); k.IsValid() {
+		if k := job.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, "kernel") }); k.IsValid() {
 			name = k.Elem().FieldByName("Name").String()
 		} else if steps := job.FieldByName("Jobs"); steps.IsValid() {
-			name = runtime.FuncForPC(steps.Pointer()).Name()
+			name = fmt.Sprint(runtime.FuncForPC(steps.Pointer()).Name(), c.Routine.Solver)
 		}
 		if launching[name] == nil {
 			kernels = append(kernels, name)

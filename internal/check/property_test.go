@@ -93,7 +93,7 @@ func rearranged(choose harness.Chooser, c harness.Case, form routine.Form, first
 	other := harness.NewCase(c.Signature, form, ints)
 	other.Data = c.Data
 	other.Vary(choose, choose(2) == 0)
-	other.InPlace, other.Seed, other.Portable = "", c.Seed+first, c.Portable
+	other.InPlace, other.Seed, other.Portable, other.Sweeps = "", c.Seed+first, c.Portable, c.Sweeps
 	for i, spec := range c.Routine.Operands {
 		rows, cols := other.Extent(i)
 		if l := other.Shape().Layout(i); spec.Access == routine.Read && !isDistinct(l) {
@@ -101,7 +101,7 @@ func rearranged(choose harness.Chooser, c harness.Case, form routine.Form, first
 		}
 	}
 	for i, s := range c.Scalars[:len(c.Routine.Scalars)] {
-		if s.Place != harness.PerBatch {
+		if s.Place != harness.PerBatch && !c.Routine.Solver {
 			s.Place = oneOf(choose, harness.Host, harness.Device)
 		}
 		other.Scalars[i] = s

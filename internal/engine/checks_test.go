@@ -162,6 +162,33 @@ func init() {
 	add(list{routine.GeamEx}, orderRow{"transB=113 n=-1", status.InvalidValue}, orderRow{"k=0 ldb=0 alpha=null A=null", computesAll}, orderRow{"beta=0 C=null", computesAll})
 }
 
+// rocSOLVER looks at the pointers before it returns for want of work.
+func init() {
+	for _, r := range routine.All {
+		if !r.Solver {
+			continue
+		}
+		orders[r] = []orderRow{
+			{"n=-1 all=null", status.InvalidSize}, {"batch_count=-1 all=null", status.InvalidSize}, {"lda=1 all=null", status.InvalidSize},
+			{"batch_count=0", leavesAll}, {"batch_count=0 A=null", status.InvalidPointer}, {"", computesAll},
+		}
+		for _, spec := range r.Operands {
+			orders[r] = append(orders[r], orderRow{spec.Name + "=null", status.InvalidPointer})
+		}
+	}
+	add := func(r *routine.Routine, rows ...orderRow) { orders[r] = append(orders[r], rows...) }
+	add(routine.Getrf, orderRow{"m=0 lda=0 A=null ipiv=null", zeroesAll}, orderRow{"n=0 info=null", status.InvalidPointer}, orderRow{"batch_count=0 info=null", leavesAll})
+	add(routine.Getrs, orderRow{"trans=114 n=-1", status.InvalidValue}, orderRow{"nrhs=0 B=null", leavesAll}, orderRow{"nrhs=0 A=null", status.InvalidPointer})
+	add(routine.Gesv, orderRow{"nrhs=0 B=null", zeroesAll}, orderRow{"ldb=6", status.InvalidSize}, orderRow{"nrhs=2097153", status.InvalidSize})
+	add(routine.Posv, orderRow{"uplo=123 n=-1", status.InvalidValue}, orderRow{"nrhs=0", zeroesAll})
+	add(routine.Ormqr, orderRow{"trans=113 n=-1", status.InvalidValue}, orderRow{"side=143", status.InvalidValue}, orderRow{"k=6", status.InvalidSize},
+		orderRow{"side=142", status.InvalidSize}, orderRow{"k=0 A=null tau=null", leavesAll})
+	add(routine.Orgqr, orderRow{"n=6", status.InvalidSize}, orderRow{"n=1", status.InvalidSize}, orderRow{"k=0 tau=null", computesAll})
+	add(routine.Gels, orderRow{"trans=113", status.InvalidValue}, orderRow{"ldb=6", status.InvalidSize}, orderRow{"nrhs=0", zeroesAll}, orderRow{"m=0 A=null", computesAll})
+	add(routine.Syevj, orderRow{"evect=212 n=-1", status.InvalidValue}, orderRow{"esort=250", status.InvalidValue}, orderRow{"max_sweeps=0 n=0", status.InvalidSize},
+		orderRow{"n=0 A=null W=null", zeroesAll}, orderRow{"n=4097 lda=4097", status.InvalidSize})
+}
+
 // change returns false if the call has nothing that the change could apply to.
 func (p *problem) change(t *testing.T, h **engine.Handle, name, value string) (applies bool) {
 	number, _ := strconv.Atoi(value)

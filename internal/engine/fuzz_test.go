@@ -130,6 +130,7 @@ func oracleAllows(c *routine.Call) bool {
 // breaksSizeRules holds the cases that rocBLAS calls an invalid size.
 func breaksSizeRules(c *routine.Call) (broken bool) {
 	dims, level2 := c.Dims(), c.Routine.HasMatrix && c.Routine.HasKind(routine.Vector) && c.Routine != routine.Dgmm
+	broken = c.Routine == routine.Orgqr && (c.K > c.N || c.N > c.M) || c.Routine == routine.Ormqr && c.K > c.Routine.Operands[0].Rows.Of(&c.Ints)
 	for i, spec := range c.Routine.Operands {
 		inc, rows := c.Operands[i].Inc, spec.Rows.Of(&c.Ints)
 		if below, above, banded := bandOf(c, i); banded {
@@ -165,7 +166,7 @@ func stepsOf(c *routine.Call, i int) (dims, steps [3]int) {
 		steps[1] = c.Operands[i].Inc
 	case routine.Result:
 		steps[2] = 1
-	case routine.Values, routine.Packed:
+	case routine.Values, routine.List, routine.Packed:
 	}
 	if c.IsTable(i) {
 		dims[2] = 1

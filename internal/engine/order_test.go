@@ -29,7 +29,7 @@ func TestBarriersOrderEveryRoutine(t *testing.T) {
 		submissions := o.submissionsOf(t, func(h *engine.Handle) error {
 			return cmp.Or(p.run(h), p.run(h), h.Replay(recording), p.run(h), h.Flush(), h.Replay(recording), h.Flush(), p.run(h), p.run(h))
 		})
-		one := strings.TrimSuffix(o.submissionsOf(t, smallProblem(t, o.Handle, r, routine.StridedBatched).run)[0].commands, "h")
+		one := strings.ReplaceAll(strings.Join(commandsOf(o.submissionsOf(t, smallProblem(t, o.Handle, r, routine.StridedBatched).run)), ""), "h", "")
 		assert.Regexp(t, `^(\|d)+$`, one)
 		assert.Equal(t, strings.Repeat(one, 7), strings.ReplaceAll(strings.Join(commandsOf(submissions), ""), "h", ""))
 		assert.Regexp(t, `^((\|d)+h){3,}$`, strings.Join(commandsOf(submissions), ""))

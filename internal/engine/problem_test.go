@@ -58,6 +58,9 @@ func packedCallOf(s *routine.Signature, form routine.Form, m, n, batch int) *rou
 	c := harness.NewCase(s, routine.StridedBatched, harness.Sizes(m, n, batch))
 	call := c.Shape()
 	call.Form, call.M, call.N = form, m, n
+	if s.Routine == routine.Orgqr {
+		call.N = min(m, n)
+	}
 	if s.Exec != dtype.I32 {
 		call.Scalars[0].Value, call.Scalars[1].Value = 0.75, -0.5
 	}

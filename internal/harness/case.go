@@ -146,9 +146,11 @@ func (c Case) Orientations() []Case {
 // ordinaryScalars are inexact in every type.
 var ordinaryScalars = [2]complex128{0.3 - 0.2i, -0.7 + 0.4i}
 
-// SetScalar sets scalar i to the value, as far as its type allows.
+// SetScalar sets scalar i to the value, as far as its type allows. A solver's is always on the host.
 func (c *Case) SetScalar(i int, value complex128, place Place) {
-	if place == PerBatch {
+	if c.Routine.Solver {
+		place = Host
+	} else if place == PerBatch {
 		value = 0
 	}
 	c.Scalars[i] = Scalar{suited(c.Signature.Scalars[i], value), place}
@@ -197,8 +199,8 @@ func (c Case) WithScalarsAndResults(place Place) Case {
 		c.Operands[i].OnHost = place == Host && c.mayBeOnHost(i)
 	}
 	for i := range c.Routine.Scalars {
-		if s := &c.Scalars[i]; s.Place != PerBatch && !c.Routine.Solver {
-			s.Place = place
+		if s := &c.Scalars[i]; s.Place != PerBatch {
+			c.SetScalar(i, s.Value, place)
 		}
 	}
 	return c

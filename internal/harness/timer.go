@@ -10,8 +10,23 @@ import (
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
-// Time is the wall time of that many calls between two waits.
-func (b *Bound) Time(ctx context.Context, calls int) (time.Duration, error) {
+// Time is the wall time of that many calls between two waits. A solver's work depends on the data that
+// it overwrites, so each of its calls gets that afresh, and is timed alone.
+func (b *Bound) Time(ctx context.Context, calls int) (took time.Duration, err error) {
+	if !b.Call.Routine.Solver {
+		return b.timeQueued(ctx, calls)
+	}
+	for i := 0; i < calls && err == nil; i++ {
+		var one time.Duration
+		if err = b.Refill(); err == nil {
+			one, err = b.timeQueued(ctx, 1)
+		}
+		took += one
+	}
+	return took, err
+}
+
+func (b *Bound) timeQueued(ctx context.Context, calls int) (time.Duration, error) {
 	if err := b.library.Wait(); err != nil {
 		return 0, err
 	}
@@ -54,7 +69,9 @@ func (b *Bound) feedsItself() bool {
 // Median is the median time of one call, over samples of about that length. Calls that outlast a sample get fewer.
 func (b *Bound) Median(ctx context.Context, length time.Duration) (microseconds float64, err error) {
 	most, sample := 1<<16, b.Time
-	if !b.Call.Routine.Has(routine.N) {
+	if b.Call.Routine.Solver {
+		most = 2
+	} else if !b.Call.Routine.Has(routine.N) {
 		// A few values that are worked on again and again soon degenerate.
 		most, sample = 8, func(ctx context.Context, calls int) (time.Duration, error) {
 			if err := b.Refill(); err != nil {

@@ -131,7 +131,7 @@ func factorCholesky(name string) *Routine {
 // eigensolver's routines without the further arguments sort, and take as many sweeps as they need.
 func eigensolver(name, complexName string, args ...Arg) *Routine {
 	return solver(Routine{
-		Name: name, Failure: "not converged", Args: args, Longest: kernel.MaxJacobiOrder, Trial: Trial{Reference: "Syevj"},
+		Name: name, Failure: "not converged", Args: args, Longest: kernel.MaxJacobiOrder, Trial: Trial{Reference: "Syevj", Scalars: []float64{0}},
 		Plan: func(p *Placed) kernel.Job {
 			j := kernel.Jacobi{Solver: p.solver(), Vectors: p.Vectors == OriginalVectors, Sorts: true, MostSweeps: kernel.MostSweeps}
 			if !p.Routine.Has(Sweeps) {

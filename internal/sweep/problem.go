@@ -67,7 +67,7 @@ func signature(r *routine.Routine, t dtype.Type) *routine.Signature {
 	isAlias := func(s routine.Signature) bool { return s.Alias && s.Operands[0] == t }
 	i := slices.IndexFunc(candidates, func(s routine.Signature) bool {
 		realScalars := len(r.Scalars) > 0 && !s.Scalars[len(r.Scalars)-1].IsComplex()
-		return s.Operands[0] == t && (r.Trial.Product && !r.Fast || !s.Exec.Is16Bit()) && (!t.IsComplex() || !realScalars || r.Trial.Product)
+		return s.Operands[0] == t && (r.Trial.Product && !r.Fast || !s.Exec.Is16Bit()) && (!t.IsComplex() || !realScalars || r.Trial.Product || r.Solver)
 	})
 	if i < 0 || slices.ContainsFunc(r.Typed, isAlias) {
 		return nil
@@ -84,7 +84,7 @@ func (p problem) scalars() [2]complex128 {
 	for i, value := range p.routine.Trial.Scalars {
 		scalars[i] = complex(value, 0)
 	}
-	if p.bare {
+	if p.bare && !p.routine.Solver {
 		return [2]complex128{1, 0}
 	}
 	return scalars

@@ -12,7 +12,7 @@ import (
 // Sets names the groups of rows, in the order in which they run. The roof always runs.
 var Sets = []string{
 	"roof", "large", "batch", "awkward", "stream", "gemv", "transpose", "gemm", "gemm-awkward", "gemm-skinny", "gemm-batch", randomSet,
-	"level2", "level2-batch", "level3", "level3-batch", "level23-random",
+	"level2", "level2-batch", "level3", "level3-batch", "level23-random", "solvers", "solvers-batch", "solvers-large",
 	"rotations", "zeros", "ladder", "latency", "transfer", "startup",
 }
 
@@ -74,7 +74,7 @@ func everyTrial(size, widest int, seed uint64) []trial {
 	for i, add := range []func(){
 		pl.roof, pl.large, pl.batches, pl.awkward, pl.stream, pl.gemv, pl.transpose,
 		pl.products, pl.awkwardProducts, pl.skinnyProducts, pl.productBatches, pl.randomProducts,
-		pl.level2, pl.level2Batches, pl.level3, pl.level3Batches, pl.randomStructured,
+		pl.level2, pl.level2Batches, pl.level3, pl.level3Batches, pl.randomStructured, pl.solvers, pl.solverBatches, pl.largeSolvers,
 		pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup,
 	} {
 		pl.set = Sets[i]

@@ -1,0 +1,50 @@
+package harness
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/routine"
+)
+
+func TestAnErrorInAnyOutputOfASolverIsCaught(t *testing.T) {
+	for family := range Families() {
+		if !family.Routine.Solver || family.Type() != dtype.C64 {
+			continue
+		}
+		for _, c := range NewCase(family.Signature, routine.Plain, Sizes(4, 3, 1)).Orientations() {
+			output, err := Execute(shared(t), c, shared(t).Run)
+			require.NoError(t, err)
+			_, err = output.Verify()
+			require.NoError(t, err, c)
+			for _, i := range output.written() {
+				// Nothing follows from these.
+				if name := c.Routine.Operands[i].Name; name == "E" || name == "n_sweeps" {
+					continue
+				}
+				of := c.Signature.Operands[i]
+				first := output.after[i][output.data.batchStart(i, 0):]
+				right := of.Get(first)
+				of.Put(first, right+map[bool]complex128{false: 1e-2, true: 1}[of == dtype.I32])
+				_, err = output.Verify()
+				assert.ErrorIs(t, err, ErrWrong, "%s of %v", c.Routine.Operands[i].Name, c)
+				of.Put(first, right)
+			}
+		}
+	}
+}
+
+func TestASolutionThatIsNotTheShortestIsCaught(t *testing.T) {
+	c := named(t, "gels/f32/plain/m=1/n=2/nrhs=1")
+	output, err := Execute(shared(t), c, shared(t).Run)
+	require.NoError(t, err)
+	before, after := output.batch(0)
+	// A step at right angles to the one row keeps the residual.
+	dtype.F32.Put(after[1], dtype.F32.Get(after[1])+dtype.F32.Get(before[0][4:]))
+	dtype.F32.Put(after[1][4:], dtype.F32.Get(after[1][4:])-dtype.F32.Get(before[0]))
+	_, err = output.Verify()
+	assert.ErrorIs(t, err, ErrWrong)
+}
