@@ -149,7 +149,7 @@ func TestEveryRoutineHasItsFronts(t *testing.T) {
 	}
 	for _, r := range routine.All {
 		for _, s := range r.Signatures {
-			assert.True(t, has[fmt.Sprint(r.Name, s.Exec != 0)] || tracedFronts[r][0] != nil, "%s, execution type %v", r.Name, s.Exec)
+			assert.True(t, has[fmt.Sprint(r.Name, s.Exec != 0)] || tracedFronts[r][0] != nil || r.Solver, "%s, execution type %v", r.Name, s.Exec)
 		}
 	}
 }

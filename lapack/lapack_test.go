@@ -291,7 +291,9 @@ func TestEachFunctionOnAKnownSystem(t *testing.T) {
 	applied := func(inverse, b blas.Slice[z]) error {
 		return blas.Gemv(h, blas.NoTrans, 2, 2, 1, inverse, 3, up(t, down(t, b)...), 1, 0, b, 1)
 	}
-	backwards := func(r, b blas.Slice[z]) error { return blas.Trsv(h, blas.Upper, blas.NoTrans, blas.NonUnit, 2, r, 3, b, 1) }
+	backwards := func(r, b blas.Slice[z]) error {
+		return blas.Trsv(h, blas.Upper, blas.NoTrans, blas.NonUnit, 2, r, 3, b, 1)
+	}
 	for name, solve := range map[string]func(a, b blas.Slice[z]) error{
 		"gesv": func(a, b blas.Slice[z]) error { return lapack.Gesv(h, 2, 1, a, 3, pivots, b, 3, info) },
 		"posv": func(a, b blas.Slice[z]) error { return lapack.Posv(h, blas.Upper, 2, 1, a, 3, b, 3, info) },

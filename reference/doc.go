@@ -10,6 +10,8 @@
 // [Array] and return a [Product], so that a few elements of a huge result can be
 // checked. Those that solve take a solution too, and return its residual.
 //
+// A solver's reference takes a [Solve], and judges what the solver left.
+//
 // Sums ([Dot], [Asum], [Nrm2], [Gemv], a Product) and [Rotg] carry more than 100 bits and
 // an unlimited exponent, and return a [Wide] to measure errors against. All
 // other routines give the exact bits to expect: each operation is rounded

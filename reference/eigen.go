@@ -32,7 +32,7 @@ func Syevj(s *Solve) (float64, error) {
 		}
 		converged := left <= 1.01*tolerance+near1.Tiny && sweeps <= s.MostSweeps
 		gaveUp := left >= 0.99*tolerance && sweeps == s.MostSweeps && sweeps < enoughSweeps
-		if !(info == 0 && converged || info == 1 && gaveUp) || sweeps < 0 {
+		if right := info == 0 && converged || info == 1 && gaveUp; !right || sweeps < 0 {
 			return 0, fmt.Errorf("info is %d after %d sweeps, with %g of the norm left off the diagonal", info, sweeps, left)
 		}
 		near1.Eps += left / 10

@@ -78,7 +78,7 @@ func Getrf(s *Solve) (float64, error) {
 	// Complex pivots are chosen by |Re| + |Im|, which allows a modulus of √2.
 	most := map[bool]float64{false: 1, true: 1.001 * math.Sqrt2}[s.Complex]
 	if f.pivots != nil && slices.ContainsFunc(f.lower.Data, func(x complex128) bool { return cmplx.Abs(x) > most }) {
-		return 0, errors.New("L has an element above 1, so a pivot was not the largest")
+		return 0, errors.New("an element of L is above 1, so a pivot was not the largest")
 	}
 	product, norm := f.operator(NoTrans), a.Before.norm1()
 	return worstOf(a.Before.Cols, a.Before, func(j int) float64 {

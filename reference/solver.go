@@ -213,7 +213,7 @@ func (s *Solve) solution(factor Matrix, norm float64, residual func(x, b vector,
 	if s.has("info") && s.integer("info") > 0 {
 		same := func(x, y complex128) bool { return x == y || cmplx.IsNaN(x) && cmplx.IsNaN(y) }
 		if !slices.EqualFunc(b.Before.Data, b.After.Data, same) {
-			return 0, errors.New("B changed, though info is not 0")
+			return 0, errors.New("info is not 0, and yet B changed")
 		}
 		return 0, nil
 	}

@@ -136,7 +136,10 @@ func (s Solver) inSlabs(bytes int, job func(slab Solver, first int, workspace ui
 	count := min(s.Batch, max(maxShared/max(bytes, 1), 1))
 	return Steps{(count*bytes + packetBytes - 1) &^ (packetBytes - 1), func(workspace uint64) iter.Seq[Job] {
 		return func(yield func(Job) bool) {
-			for first := 0; first < s.Batch && yield(job(s.from(first, min(count, s.Batch-first)), first, workspace)); first += count {
+			for first := 0; first < s.Batch; first += count {
+				if !yield(job(s.from(first, min(count, s.Batch-first)), first, workspace)) {
+					return
+				}
 			}
 		}
 	}}

@@ -9,9 +9,11 @@ import (
 
 // The routines of rocSOLVER.
 var (
-	Getrf, GetrfNpvt = factorLU("getrf"), factorLU("getrf_npvt")
-	Getf2, Getf2Npvt = factorLU("getf2"), factorLU("getf2_npvt")
-	Getrs            = solver(Routine{
+	Getrf     = factorLU("getrf")
+	GetrfNpvt = factorLU("getrf_npvt")
+	Getf2     = factorLU("getf2")
+	Getf2Npvt = factorLU("getf2_npvt")
+	Getrs     = solver(Routine{
 		Name: "getrs", Args: []Arg{OnlyTrans, N, RightSides, orderN(Read, Dominant), givenPivots, rightSides},
 		Plan: func(p *Placed) kernel.Job {
 			s := p.solver()
@@ -23,11 +25,14 @@ var (
 		Name: "gesv", Failure: singular, Args: []Arg{N, RightSides, orderN(Read|Write, Anything), list("ipiv", Write, N.dim), rightSides, info},
 		Plan: func(p *Placed) kernel.Job { return p.solver().LU() },
 	}, "", func(m, n, k float64) float64 { return elimination(m, n, k) + substitutions(m, n, k) })
-	Getri, GetriNpvt                     = invertLU("getri"), invertLU("getri_npvt")
-	GetriOutofplace, GetriNpvtOutofplace = invertLU("getri_outofplace"), invertLU("getri_npvt_outofplace")
+	Getri               = invertLU("getri")
+	GetriNpvt           = invertLU("getri_npvt")
+	GetriOutofplace     = invertLU("getri_outofplace")
+	GetriNpvtOutofplace = invertLU("getri_npvt_outofplace")
 
-	Potrf, Potf2 = factorCholesky("potrf"), factorCholesky("potf2")
-	Potrs        = solver(Routine{
+	Potrf = factorCholesky("potrf")
+	Potf2 = factorCholesky("potf2")
+	Potrs = solver(Routine{
 		Name: "potrs", Args: []Arg{Uplo, N, RightSides, orderN(Read, Factor), rightSides},
 		Plan: func(p *Placed) kernel.Job { return p.solver().SolveCholesky() },
 	}, "", substitutions)

@@ -75,7 +75,11 @@ void sync() {
 
 // Swaps words with the teammate whose number differs by that bit.
 uvec4 exchanged(uvec4 words, uint distance) {
-    if (FULL_SUBGROUPS && distance < min(gl_SubgroupSize, 32)) return subgroupShuffleXor(words, distance);
+    // Only a constant distance is cheap on AMD.
+    if (FULL_SUBGROUPS && distance < min(gl_SubgroupSize, 32)) {
+        UNROLL(level, 5) if (distance == 1 << level) words = subgroupShuffleXor(words, 1 << level);
+        return words;
+    }
     mail[invocation] = words;
     barrier();
     words = mail[invocation ^ distance];
