@@ -127,6 +127,9 @@ func (s *syntax) spellOut(generation int) {
 		if s.name == "s_addk_i32" || s.name == "s_mulk_i32" {
 			s.operands = slices.Insert(s.operands, 1, s.operands[0])
 		}
+		if s.name == "s_cmovk_i32" {
+			s.name, s.operands = "s_cselect_b32", append(s.operands, s.operands[0])
+		}
 		s.name = strings.Replace(s.name, "k_", "_", 1)
 	case s.name == "s_sendmsg" && s.operands[0] == "sendmsg(MSG_DEALLOC_VGPRS)":
 		s.name = "s_nop"
