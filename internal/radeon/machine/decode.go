@@ -111,7 +111,7 @@ func split(text string) syntax {
 
 var (
 	accumulating   = regexp.MustCompile(`^v_(mac|fmac)_`)
-	shortImmediate = regexp.MustCompile(`^s_(mov|add|mul|cmp)k_`)
+	shortImmediate = regexp.MustCompile(`^s_(mov|cmov|add|mul|cmp)k_`)
 	gfx8Carrying   = regexp.MustCompile(`^(v_(?:add|sub)\w*)_u32$`)
 )
 
