@@ -81,6 +81,9 @@ type Adapter struct {
 	memory         physicalDeviceMemoryProperties
 	maxAllocations int
 	extensions     map[string]bool
+	// clockBits is 0 if the queue has no timestamps.
+	clockBits       uint32
+	tickNanoseconds float64
 	// slowSecondaries marks RADV before Mesa 23.1. On a compute queue it copies a secondary command
 	// buffer at each use, with the CPU and out of uncached memory, which on a card lies across PCIe.
 	slowSecondaries bool
@@ -155,6 +158,7 @@ func (in *Instance) describe(index int, handle uintptr) *Adapter {
 	a.Modes32, a.Modes64 = floatModes(&properties.v12)
 	a.SubgroupSize = int(properties.v11.subgroupSize)
 	a.maxAllocations = int(basic.limits.maxMemoryAllocationCount)
+	a.tickNanoseconds = float64(basic.limits.timestampPeriod)
 	a.slowSecondaries = properties.v12.driverID == driverIDMesaRadv && basic.driverVersion < 23<<22|1<<12
 	a.trustsMatrices = a.Kind != CPU && version >= apiVersion13 && properties.v13.minSubgroupSize == properties.v13.maxSubgroupSize
 	if a.VendorID == vendorAMD {
@@ -223,7 +227,7 @@ func (a *Adapter) chooseQueueFamily() (found bool) {
 		if family.queueFlags&queueComputeBit == 0 {
 			continue
 		}
-		a.queueFamily, found = uint32(i), true
+		a.queueFamily, a.clockBits, found = uint32(i), family.timestampValidBits, true
 		if family.queueFlags&queueGraphicsBit == 0 {
 			break
 		}

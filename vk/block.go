@@ -22,9 +22,13 @@ type memoryUse int
 
 const (
 	deviceMemory memoryUse = iota
+	pinnedMemory
 	stagingMemory
 	argumentMemory
 )
+
+// isCallers reports memory that the program asks for. The library's own may draw on what is kept back from it.
+func (use memoryUse) isCallers() bool { return use <= pinnedMemory }
 
 // memoryTypes lists the allowed types that suit a use, best first.
 func (a *Adapter) memoryTypes(use memoryUse, allowed uint32) (types []uint32) {
@@ -37,7 +41,7 @@ func (a *Adapter) memoryTypes(use memoryUse, allowed uint32) (types []uint32) {
 	// guarantees a coherent mappable type, so mapped memory never needs flushing.
 	var wanted []uint32
 	switch {
-	case use == stagingMemory:
+	case use == stagingMemory || use == pinnedMemory:
 		// Write-combined memory is slow to read back, and mappable VRAM slower still.
 		wanted = []uint32{cached, local | cached, mapped, local | mapped}
 	case use == argumentMemory:
@@ -72,7 +76,7 @@ func (a *Adapter) hasMemoryType(flags uint32) bool {
 func (d *Device) newBlock(size int, use memoryUse) (*block, error) {
 	// Both staging pools and the arguments must find a place on a full device.
 	const keptBack = 3
-	if left := d.adapter.maxAllocations - len(d.heap.blocks); left <= 0 || use == deviceMemory && left <= keptBack {
+	if left := d.adapter.maxAllocations - len(d.heap.blocks); left <= 0 || use.isCallers() && left <= keptBack {
 		return nil, fmt.Errorf("the device allows %d allocations: %w", d.adapter.maxAllocations, ErrOutOfMemory)
 	}
 	b := &block{size: size, use: use}
@@ -124,7 +128,7 @@ func (d *Device) allocateMemory(b *block) error {
 	for _, index := range d.adapter.memoryTypes(b.use, needs.memoryTypeBits) {
 		b.heap = d.adapter.memory.memoryTypes[index].heapIndex
 		// The other uses draw on the reserve, so that a full device can still be worked on and read.
-		if b.use == deviceMemory && b.size > d.room()[b.heap] {
+		if b.use.isCallers() && b.size > d.room()[b.heap] {
 			continue
 		}
 		b.memory, err = create(&d.fn.AllocateMemory, d.handle, &memoryAllocateInfo{

@@ -1,6 +1,9 @@
 package vk
 
-import "unsafe"
+import (
+	"encoding/binary"
+	"unsafe"
+)
 
 // Command is one step of device work. By default it starts only when every
 // earlier command has finished, and sees all that they wrote.
@@ -15,7 +18,8 @@ type Command struct {
 
 	pipeline Pipeline
 	groups   [2]uint32
-	push     [PushBytes]byte
+	// push is a dispatch's arguments, and starts with a fill's word or a timestamp's pool.
+	push [PushBytes]byte
 	// block is the argument block's first byte. As a slice it would make every command larger.
 	block    *byte
 	src, dst Region
@@ -27,7 +31,8 @@ type commandKind uint8
 const (
 	dispatchCommand commandKind = iota
 	copyCommand
-	zeroCommand
+	fillCommand
+	timestampCommand
 	executeCommand
 )
 
@@ -41,10 +46,15 @@ func Copy(dst, src Region) Command {
 	return Command{kind: copyCommand, src: src, dst: dst.Slice(0, src.size), Cost: 2 * src.size}
 }
 
-// Zero clears dst, whose offset and size are multiples of 4 and which is not empty.
-func Zero(dst Region) Command {
-	return Command{kind: zeroCommand, dst: dst, Cost: dst.size}
+// Fill repeats a word through dst, whose offset and size are multiples of 4 and which is not empty.
+func Fill(dst Region, word uint32) Command {
+	c := Command{kind: fillCommand, dst: dst, Cost: dst.size}
+	binary.LittleEndian.PutUint32(c.push[:], word)
+	return c
 }
+
+// Zero is Fill with zeros.
+func Zero(dst Region) Command { return Fill(dst, 0) }
 
 const (
 	workStages = pipelineStageComputeShaderBit | pipelineStageTransferBit
@@ -83,8 +93,10 @@ func (d *Device) encode(buffer uintptr, commands []Command) {
 		case copyCommand:
 			region := bufferCopy{srcOffset: uint64(c.src.offset), dstOffset: uint64(c.dst.offset), size: uint64(c.src.size)}
 			d.fn.CmdCopyBuffer.call(buffer, uintptr(c.src.block.buffer), uintptr(c.dst.block.buffer), 1, uintptr(unsafe.Pointer(&region)))
-		case zeroCommand:
-			d.fn.CmdFillBuffer.call(buffer, uintptr(c.dst.block.buffer), uintptr(c.dst.offset), uintptr(c.dst.size), 0)
+		case fillCommand:
+			d.fn.CmdFillBuffer.call(buffer, uintptr(c.dst.block.buffer), uintptr(c.dst.offset), uintptr(c.dst.size), uintptr(binary.LittleEndian.Uint32(c.push[:])))
+		case timestampCommand:
+			d.encodeTimestamp(buffer, c)
 		case executeCommand:
 			d.replay(buffer, c.recorded)
 			bound = Pipeline{} // executing leaves the binding undefined

@@ -10,6 +10,7 @@ const (
 	structureTypeMemoryAllocateInfo                                    = 5
 	structureTypeSemaphoreCreateInfo                                   = 9
 	structureTypeEventCreateInfo                                       = 10
+	structureTypeQueryPoolCreateInfo                                   = 11
 	structureTypeBufferCreateInfo                                      = 12
 	structureTypeShaderModuleCreateInfo                                = 16
 	structureTypePipelineShaderStageCreateInfo                         = 18
@@ -80,6 +81,7 @@ const (
 
 	pipelineStageComputeShaderBit = 0x800
 	pipelineStageTransferBit      = 0x1000
+	pipelineStageBottomOfPipeBit  = 0x2000
 	pipelineStageHostBit          = 0x4000
 
 	accessShaderReadBit    = 0x20
@@ -95,6 +97,9 @@ const (
 	commandBufferUsageSimultaneousUseBit   = 0x4
 
 	semaphoreTypeTimeline = 1
+
+	queryTypeTimestamp = 2
+	queryResult64Bit   = 0x1
 
 	eventSet   Result = 3
 	eventReset Result = 4

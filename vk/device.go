@@ -17,12 +17,13 @@ type Device struct {
 	failure error
 	closing sync.Once
 	// users counts the waits and leases that Close must let finish.
-	users     sync.WaitGroup
-	pipelines []uint64
-	stream    stream
-	heap      heap
-	staging   staging
-	arguments argumentPool
+	users      sync.WaitGroup
+	pipelines  []uint64
+	queryPools map[uint64]struct{}
+	stream     stream
+	heap       heap
+	staging    staging
+	arguments  argumentPool
 }
 
 // Open opens the device. maxSubmission bounds the summed Cost of the commands
@@ -38,7 +39,7 @@ func (a *Adapter) Open(maxSubmission int) (*Device, error) {
 	if maxSubmission == 0 {
 		maxSubmission = a.defaultMaxSubmission()
 	}
-	d := &Device{logicalDevice: logical, heap: newHeap(), staging: newStaging(), arguments: argumentPool{free: newFreeList()}}
+	d := &Device{logicalDevice: logical, queryPools: map[uint64]struct{}{}, heap: newHeap(), staging: newStaging(), arguments: argumentPool{free: newFreeList()}}
 	if err := d.openStream(maxSubmission); err != nil {
 		d.Close()
 		return nil, err
@@ -105,6 +106,9 @@ func (d *Device) release() {
 	d.closeStream()
 	for _, pipeline := range d.pipelines {
 		d.destroy(&d.fn.DestroyPipeline, pipeline)
+	}
+	for pool := range d.queryPools {
+		d.destroy(&d.fn.DestroyQueryPool, pool)
 	}
 	for b := range d.heap.blocks {
 		d.destroyBlock(b)

@@ -23,6 +23,7 @@ type logicalDevice struct {
 		CmdPipelineBarrier, CmdExecuteCommands,
 		CreateSemaphore, DestroySemaphore, GetSemaphoreCounterValue, WaitSemaphores,
 		CreateEvent, DestroyEvent, CmdSetEvent, GetEventStatus, ResetEvent,
+		CreateQueryPool, DestroyQueryPool, CmdResetQueryPool, CmdWriteTimestamp, GetQueryPoolResults,
 		GetPipelineExecutableStatisticsKHR, GetPipelineExecutableInternalRepresentationsKHR proc
 	}
 }

@@ -131,13 +131,17 @@ func (d *Device) grow(need int) (*block, error) {
 	return d.newBlock(size, deviceMemory)
 }
 
-// Free releases a region exactly as Alloc returned it. Commands already
+// Free releases a region exactly as it was allocated. Commands already
 // enqueued may still use it: the stream is in order, so they run before any
 // command of the memory's next owner, and a block outlives the work queued on it.
 func (d *Device) Free(r Region) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.failure != nil {
+		return
+	}
+	if r.block.use == pinnedMemory {
+		d.freePinned(r.block)
 		return
 	}
 	h := &d.heap

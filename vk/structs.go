@@ -60,7 +60,9 @@ type physicalDeviceLimits struct {
 	_                              [3]uint32
 	maxComputeWorkGroupInvocations uint32
 	maxComputeWorkGroupSize        [3]uint32
-	_                              [32]uint64
+	_                              [44]uint32
+	timestampPeriod                float32
+	_                              [19]uint32
 }
 
 type physicalDeviceProperties struct {
@@ -172,8 +174,10 @@ type physicalDevicePipelineExecutablePropertiesFeaturesKHR struct {
 }
 
 type queueFamilyProperties struct {
-	queueFlags uint32
-	_          [5]uint32
+	queueFlags         uint32
+	_                  uint32
+	timestampValidBits uint32
+	_                  [3]uint32
 }
 
 type memoryType struct {
@@ -400,6 +404,15 @@ type semaphoreCreateInfo struct {
 type eventCreateInfo struct {
 	sType uint32
 	_     [2]uintptr
+}
+
+type queryPoolCreateInfo struct {
+	sType      uint32
+	_          uintptr
+	_          uint32
+	queryType  uint32
+	queryCount uint32
+	_          uint32
 }
 
 type semaphoreWaitInfo struct {

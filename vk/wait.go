@@ -25,6 +25,17 @@ func (d *Device) Wait(ctx context.Context, ticket Ticket) error {
 	return d.wait(ctx, ticket, d.adapter.Kind != CPU)
 }
 
+// IsDone submits the work up to ticket, and reports without waiting whether it is done.
+func (d *Device) IsDone(ticket Ticket) (bool, error) {
+	if err := d.enter(); err != nil {
+		return false, err
+	}
+	defer d.users.Done()
+	done, err := d.poll(new(reading))
+	next, err := d.step(ticket, done, err)
+	return err == nil && next == 0, err
+}
+
 // Throttle waits while a long backlog of commands is waiting for the device.
 // Calling it before Enqueue keeps host memory flat.
 func (d *Device) Throttle(ctx context.Context) error {

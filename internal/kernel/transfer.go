@@ -16,9 +16,14 @@ func (l *Launcher) Clear(commands []vk.Command, dst vk.Region) []vk.Command {
 			commands = append(commands, vk.Copy(edge, l.zeros.Slice(0, edge.Size())))
 		}
 	}
-	piece := max(l.maxCost&^3, 4)
-	for at := 0; at < body; at += piece {
-		commands = append(commands, vk.Zero(dst.Slice(head+at, min(piece, body-at))))
+	return together(l.Fill(commands, dst.Slice(head, body), 0), first)
+}
+
+// Fill appends the commands that repeat a word through dst, which is whole aligned words.
+func (l *Launcher) Fill(commands []vk.Command, dst vk.Region, word uint32) []vk.Command {
+	first, piece := len(commands), max(l.maxCost&^3, 4)
+	for at := 0; at < dst.Size(); at += piece {
+		commands = append(commands, vk.Fill(dst.Slice(at, min(piece, dst.Size()-at)), word))
 	}
 	return together(commands, first)
 }

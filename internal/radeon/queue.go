@@ -79,7 +79,7 @@ func init() {
 			r := *pointee[bufferCopy](a, 4)
 			b.add(func() { copy(c.bytes(a[2], r.to, r.size), c.bytes(a[1], r.from, r.size)) })
 		},
-		// The library fills only with zeros.
+		// Only HIP's memset fills with other than zeros, and it never runs here.
 		"vkCmdFillBuffer": func(c *Card, b *commandBuffer, a arguments) {
 			b.add(func() { clear(c.bytes(a[1], int(a[2]), int(a[3]))) })
 		},
