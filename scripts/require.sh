@@ -13,6 +13,9 @@ headers       libvulkan-dev             vulkan-headers            vulkan-headers
 gcc           build-essential           gcc                       gcc
 g++           build-essential           gcc-c++                   gcc
 gfortran      gfortran                  gcc-gfortran              gcc-fortran
+clang         clang                     clang                     clang
+cmake         cmake                     cmake                     cmake
+hip           libamdhip64-dev           rocm-hip-devel            hip-runtime-amd
 pkg-config    pkg-config                pkgconf-pkg-config        pkgconf
 python3       python3                   python3                   python'
 
@@ -32,6 +35,7 @@ has() {
 	radv) has_manifest 'icd.d/radeon_icd*.json' ;;
 	layer) has_manifest explicit_layer.d/VkLayer_khronos_validation.json ;;
 	headers) [ -e /usr/include/vulkan/vulkan_core.h ] ;;
+	hip) [ -e /usr/include/hip/hip_runtime_api.h ] ;;
 	*) command -v "$1" >/dev/null ;;
 	esac
 }

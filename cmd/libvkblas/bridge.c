@@ -15,8 +15,6 @@
 #include "loader.h"
 #include "signals.h"
 
-enum { success = 0, internal_error = 6 };
-
 static pthread_key_t last_error;
 /* A forked child has none of the threads of Go or of the driver, so a call there would hang. */
 static bool forked;
@@ -117,13 +115,13 @@ __attribute__((constructor)) static void at_load(void)
 /* This runs after the program's own exit handlers and destructors, and so counts their calls. */
 __attribute__((destructor)) static void at_unload(void) { run_in_go(goWriteProfiles); }
 
-const char *vkblas_last_error(void)
+const char *last_message(void)
 {
     const char *message = pthread_getspecific(last_error);
     return message ? message : "";
 }
 
-static int call_go(int entry, intptr_t *args, int count, char **message)
+static int call_go(int entry, intptr_t *args, int count, struct reply *reply)
 {
     /* -ffast-math flushes subnormals and -ffpe-trap traps. Go and the driver expect neither. */
     fenv_t callers;
@@ -131,7 +129,7 @@ static int call_go(int entry, intptr_t *args, int count, char **message)
     fesetenv(FE_DFL_ENV);
     struct visit visit;
     enter_go(&visit);
-    int status = goCall(entry, args, count, message);
+    int status = goCall(entry, args, count, reply);
     if (exiting)
         goDrain();
     fesetenv(&callers);
@@ -139,26 +137,26 @@ static int call_go(int entry, intptr_t *args, int count, char **message)
     return status;
 }
 
-int forward(int entry, intptr_t *args, int count)
+int forward(int entry, intptr_t *args, int count, int refusal)
 {
-    char *message = NULL;
-    int status = internal_error;
+    struct reply reply = {0};
+    int status = refusal;
     if (forked)
-        message = strdup("vkblas cannot be used in the child of a fork: load it after the fork, or start a new program");
+        reply.message = strdup("vkblas cannot be used in the child of a fork: load it after the fork, or start a new program");
     else if (inside_call)
-        message = strdup("vkblas cannot be used from a signal handler that has interrupted another call");
+        reply.message = strdup("vkblas cannot be used from a signal handler that has interrupted another call");
     else if (is_inside_dlopen())
-        message = strdup("vkblas cannot be used from a constructor that dlopen runs: make this call after dlopen has returned");
+        reply.message = strdup("vkblas cannot be used from a constructor that dlopen runs: make this call after dlopen has returned");
     else
-        status = call_go(entry, args, count, &message);
-    if (message) {
+        status = call_go(entry, args, count, &reply);
+    if (reply.message) {
         free(pthread_getspecific(last_error));
-        pthread_setspecific(last_error, message);
+        pthread_setspecific(last_error, reply.message);
     }
     watch_this_thread();
-    /* The first success has loaded the driver, so this handler runs before most of the driver's own. */
+    /* Registered once the driver is loaded, this handler runs before most of the driver's own. */
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (status == success)
+    if (reply.has_device)
         pthread_once(&once, watch_exit);
     return status;
 }

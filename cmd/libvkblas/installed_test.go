@@ -58,12 +58,17 @@ func output(t *testing.T, cmd *exec.Cmd, env ...string) string {
 
 var compilers = map[string][]string{".c": {"gcc", "-std=c99"}, ".cpp": {"g++", "-std=c++11"}, ".f90": {"gfortran", "-std=f2008"}}
 
-// compile builds a program as a user would, and returns the command that runs it.
+var strict = []string{"-Wall", "-Wextra", "-Werror", "-pedantic"}
+
+// compile builds a program as a user of vkblas.h would, and returns the command that runs it.
 func compile(t *testing.T, source string, flags ...string) *exec.Cmd {
 	t.Helper()
+	return build(t, source, append(strings.Fields(output(t, command(t, "pkg-config", "--cflags", "--libs", "vkblas"))), flags...)...)
+}
+
+func build(t *testing.T, source string, flags ...string) *exec.Cmd {
+	t.Helper()
 	program, compiler := filepath.Join(t.TempDir(), "program"), compilers[filepath.Ext(source)]
-	library := strings.Fields(output(t, command(t, "pkg-config", "--cflags", "--libs", "vkblas")))
-	strict := []string{"-Wall", "-Wextra", "-Werror", "-pedantic", "-o", program, source}
-	output(t, command(t, compiler[0], slices.Concat(compiler[1:], strict, library, flags)...))
+	output(t, command(t, compiler[0], slices.Concat(compiler[1:], strict, []string{"-o", program, source}, flags)...))
 	return command(t, program)
 }

@@ -3,7 +3,9 @@
 package main
 
 // #cgo LDFLAGS: -lm -ldl
+// #include <stdbool.h>
 // #include <stdint.h>
+// struct reply { char *message; bool has_device; };
 // extern char **environ;
 import "C"
 
@@ -25,14 +27,15 @@ func environ() (pairs []string) {
 	return pairs
 }
 
-// goCall leaves a failure's message, from malloc, in *message.
+// goCall leaves a failure's message, from malloc, in the reply.
 //
 //export goCall
-func goCall(entry C.int, args *C.intptr_t, count C.int, message **C.char) C.int {
+func goCall(entry C.int, args *C.intptr_t, count C.int, reply *C.struct_reply) C.int {
 	status, text := library.Call(int(entry), unsafe.Slice((*int)(unsafe.Pointer(args)), count))
 	if text != "" {
-		*message = C.CString(text)
+		reply.message = C.CString(text)
 	}
+	reply.has_device = C.bool(library.HasDevice())
 	return C.int(status)
 }
 

@@ -16,23 +16,28 @@ import (
 // These programs make their own checks, and fail with the line that did not hold.
 func TestPrograms(t *testing.T) {
 	for source, flags := range map[string][]string{
-		"nrm2_batched.cpp": nil,
-		"handles.c":        nil,
-		"faults.c":         {"-pthread"},
-		"handlers.c":       nil,
-		"interrupted.c":    nil,
-		"pointers.c":       nil,
-		"signals.c":        nil,
-		"transfers.c":      nil,
-		"trsm_ex.c":        nil,
-		"threads.c":        {"-pthread"},
-		"process.c":        {"-ffast-math", "-lm"},
+		"handles.c":     nil,
+		"faults.c":      {"-pthread"},
+		"handlers.c":    nil,
+		"interrupted.c": nil,
+		"pointers.c":    nil,
+		"signals.c":     nil,
+		"transfers.c":   nil,
+		"trsm_ex.c":     nil,
+		"threads.c":     {"-pthread"},
+		"process.c":     {"-ffast-math", "-lm"},
 	} {
 		t.Run(source, func(t *testing.T) {
 			t.Parallel()
 			t.Log(output(t, compile(t, "testdata/"+source, flags...)))
 		})
 	}
+}
+
+func TestVkblasHKeepsItsPlainStructsInCPlusPlus(t *testing.T) {
+	complaints, err := diagnose(t, "#include <type_traits>\n#include <vkblas.h>\n"+
+		"static_assert(std::is_aggregate_v<rocblas_half> && std::is_aggregate_v<rocblas_float_complex>);", "g++", "-xc++", "-std=c++17")
+	assert.NoError(t, err, complaints)
 }
 
 func TestABadPointerInFortranGivesAStatus(t *testing.T) {
@@ -56,7 +61,6 @@ func TestExitWithWorkThatTheDriverHasYetToCompile(t *testing.T) {
 
 func TestExamples(t *testing.T) {
 	assert.Equal(t, "30 174 446\n", output(t, compile(t, root+"/examples/c/dot_batched.c")))
-	assert.Equal(t, "5.0 13.0 17.0\n", output(t, compile(t, root+"/examples/fortran/column_norms.f90")))
 	python := command(t, "python3", root+"/examples/python/largest_entries.py")
 	assert.Equal(t, "2 1 4\n", output(t, python, "LD_LIBRARY_PATH="+prefix+"/lib:"+os.Getenv("LD_LIBRARY_PATH")))
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/capi"
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/status"
@@ -56,8 +57,8 @@ func pointer(onHost bool, offset int) string {
 }
 
 // add gives each argument a value of its own, so that two in the wrong order would show.
-func (p *program) add(name string, c routine.Call, hostMode bool) {
-	t := trial{Call: &c, name: name, hostMode: hostMode}
+func (p *program) add(e capi.Entry, c routine.Call, hostMode bool) {
+	t := trial{Call: &c, name: e.Name, hostMode: hostMode}
 	c.Ints = routine.Ints{Side: routine.Right, Uplo: routine.Lower, Diag: routine.NonUnit, TransA: routine.ConjTrans, TransB: routine.NoTrans, M: 5, N: 7, K: 6, KL: 1, KU: 2, Batch: 1}
 	if c.Semiring = 1; !c.Routine.Takes(routine.TransA, c.TransA, c.Type()) {
 		c.TransA = routine.Trans
@@ -68,12 +69,20 @@ func (p *program) add(name string, c routine.Call, hostMode bool) {
 	for i := range c.Routine.Operands {
 		p.place(&t, i)
 	}
-	args := []string{"handle"}
-	for _, param := range c.Routine.Params(c.Form, c.Ex) {
-		args = append(args, fmt.Sprint(p.argument(&t, param)))
+	// hipBLAS's GemmEx has no D, and writes to C.
+	if last := len(c.Routine.Operands) - 1; !slices.ContainsFunc(e.Params, func(p capi.Param) bool { return p.Name == c.Routine.Operands[last].Name }) {
+		t.starts[last], c.Operands[last] = t.starts[last-1], c.Operands[last-1]
+	}
+	values := map[string]any{"handle": "handle"}
+	for _, param := range c.Params() {
+		values[param.Name] = p.argument(&t, param)
+	}
+	var args []string
+	for _, param := range e.Params {
+		args = append(args, fmt.Sprint(inTermsOf(param, values, &c)))
 	}
 	mode := map[bool]string{true: "host", false: "device"}[hostMode]
-	fmt.Fprintf(&p.calls, "CALL(rocblas_pointer_mode_%s, %s(%s));\n", mode, name, strings.Join(args, ", "))
+	fmt.Fprintf(&p.calls, "CALL(rocblas_pointer_mode_%s, %s(%s));\n", mode, e.Name, strings.Join(args, ", "))
 	t.name += "/" + mode
 	p.trials = append(p.trials, t)
 }
@@ -115,13 +124,38 @@ func (p *program) argument(t *trial, param routine.Param) any {
 		}
 		return first
 	case routine.TypeParam:
-		return "rocblas_datatype_" + param.Text(t.Call)
+		return dtype.Type(param.Get(t.Call))
 	default:
 		return param.Get(t.Call)
 	}
 }
 
-// everyRoutine calls each entry in both pointer modes, and each _ex entry with all its types.
+var hipTypes = map[dtype.Type]string{
+	dtype.F16: "R_16F", dtype.BF16: "R_16BF", dtype.F32: "R_32F", dtype.F64: "R_64F", dtype.C64: "C_32F", dtype.C128: "C_64F", dtype.I8: "R_8I", dtype.I32: "R_32I",
+}
+
+// inTermsOf spells an argument as the parameter's type wants it.
+func inTermsOf(p capi.Param, values map[string]any, c *routine.Call) any {
+	t, _ := values[p.Name].(dtype.Type)
+	switch p.Type {
+	case "rocblas_datatype":
+		return "rocblas_datatype_" + t.Name()
+	case "hipDataType":
+		return "HIP_" + hipTypes[t]
+	case "vkblas_any_datatype":
+		return "HIPBLAS_" + strings.Replace(hipTypes[t], "BF", "B", 1)
+	case "hipblasComputeType_t":
+		return "HIPBLAS_COMPUTE_" + hipTypes[c.Exec][2:]
+	case "vkblas_any_compute_type":
+		return "HIPBLAS_" + hipTypes[c.Exec]
+	case "hipblasGemmAlgo_t":
+		return "HIPBLAS_GEMM_DEFAULT"
+	default:
+		return values[p.Name]
+	}
+}
+
+// everyRoutine calls each entry, rocBLAS's in both pointer modes, and each _ex entry with all its types.
 func everyRoutine() *program {
 	p := &program{}
 	for _, e := range capi.Entries {
@@ -133,9 +167,9 @@ func everyRoutine() *program {
 			calls = append(calls, r.Ex[i].NewCall(e.Call.Form))
 		}
 		for _, c := range calls {
-			p.add(e.Name, *c, false)
-			if r != routine.Rotm || c.Form == routine.Plain { // the rest is not implemented, as in rocBLAS
-				p.add(e.Name, *c, true)
+			p.add(e, *c, false)
+			if e.API == capi.RocBLAS && (r != routine.Rotm || c.Form == routine.Plain) { // the rest is not implemented, as in rocBLAS
+				p.add(e, *c, true)
 			}
 		}
 	}
@@ -146,7 +180,7 @@ func TestEveryRoutineAgainstTheReference(t *testing.T) {
 	t.Parallel()
 	p, dir := everyRoutine(), t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "calls.inc"), []byte(p.calls.String()), 0o666))
-	cmd := compile(t, "testdata/routines.c", "-I"+dir, fmt.Sprint("-DBYTES=", len(p.memory)))
+	cmd := compileForROCm(t, "testdata/routines.c", "-I"+dir, fmt.Sprint("-DBYTES=", len(p.memory)))
 	cmd.Stdin = bytes.NewReader(p.memory)
 	lines := strings.SplitN(output(t, cmd), "\n", len(p.trials)+1)
 	both := []byte(lines[len(p.trials)])
@@ -171,19 +205,12 @@ func TestEveryRoutineAgainstTheReference(t *testing.T) {
 	}
 }
 
-func TestTheLibraryExportsJustTheHeadersFunctions(t *testing.T) {
-	header, err := os.ReadFile(prefix + "/include/vkblas.h")
-	require.NoError(t, err)
-	var declared []string
-	for _, match := range regexp.MustCompile(`(\w+)\(.*\);`).FindAllStringSubmatch(string(header), -1) {
-		declared = append(declared, match[1])
-	}
-	exported := strings.Fields(output(t, command(t, "nm", "-D", "--defined-only", "-j", prefix+"/lib/libvkblas.so")))
-	assert.ElementsMatch(t, declared, exported)
-
-	inTheTable := []string{"vkblas_last_error", "rocblas_status_to_string", "rocblas_initialize"}
+func TestTheLibraryExportsJustTheTablesFunctions(t *testing.T) {
+	want := []string{"VKBLAS"} // the version of the others
 	for _, e := range capi.Entries {
-		inTheTable = append(inTheTable, e.Name)
+		want = append(want, e.Name)
 	}
-	assert.ElementsMatch(t, inTheTable, exported)
+	slices.Sort(want)
+	exported := strings.Fields(output(t, command(t, "nm", "-D", "--defined-only", "--without-symbol-versions", "-j", prefix+"/lib/libvkblas.so")))
+	assert.Equal(t, want, slices.Sorted(slices.Values(exported)))
 }

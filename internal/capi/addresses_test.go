@@ -3,7 +3,6 @@ package capi
 import (
 	"os"
 	"runtime"
-	"slices"
 	"testing"
 	"unsafe"
 
@@ -29,9 +28,9 @@ func TestDevicePointersMayHaveTheirTopBitSet(t *testing.T) {
 	defer h.Close()
 	l := &Library{Environ: os.Environ}
 	l.memory.Store(h)
-	l.handles.Store(firstToken, &handle{modes: modes{Handle: h}})
+	token := l.handles.add(&handle{modes: modes{Handle: h}})
 	call := func(name string, args ...int) (message string) {
-		_, message = l.Call(slices.IndexFunc(Entries, func(e Entry) bool { return e.Name == name }), args)
+		_, message = l.Call(numberOf(name), args)
 		return message
 	}
 	upload := func(host, size int) int {
@@ -44,16 +43,16 @@ func TestDevicePointersMayHaveTheirTopBitSet(t *testing.T) {
 	sums := make([]float32, 3)
 	out, x := hostAddress(t, sums), upload(hostAddress(t, []float32{1, 2, 3, 4, 5, 6}), 24)
 
-	require.Empty(t, call("rocblas_sasum_strided_batched", firstToken, 2, x+16, 1, -2, 3, out))
+	require.Empty(t, call("rocblas_sasum_strided_batched", token, 2, x+16, 1, -2, 3, out))
 	assert.Equal(t, []float32{11, 7, 3}, sums)
-	require.Empty(t, call("rocblas_sswap", firstToken, 3, x, 2, x+4, 2))
-	require.Empty(t, call("rocblas_sasum_batched", firstToken, 2, upload(hostAddress(t, []int{x + 12, x, x + 4}), 24), 1, 3, out))
+	require.Empty(t, call("rocblas_sswap", token, 3, x, 2, x+4, 2))
+	require.Empty(t, call("rocblas_sasum_batched", token, 2, upload(hostAddress(t, []int{x + 12, x, x + 4}), 24), 1, 3, out))
 	assert.Equal(t, []float32{3 + 6, 2 + 1, 1 + 4}, sums)
 
-	assert.Contains(t, call("rocblas_sswap", firstToken, 3, x, 1, x+4, 1), "overlap")
-	assert.Contains(t, call("rocblas_sasum", firstToken, 6, x+4, 1, out), "x has 5 elements")
-	assert.Regexp(t, `0xffff\w+ does not point to 4 bytes of host memory`, call("rocblas_sasum", firstToken, 6, x, 1, x))
+	assert.Contains(t, call("rocblas_sswap", token, 3, x, 1, x+4, 1), "overlap")
+	assert.Contains(t, call("rocblas_sasum", token, 6, x+4, 1, out), "x has 5 elements")
+	assert.Regexp(t, `0xffff\w+ does not point to 4 bytes of host memory`, call("rocblas_sasum", token, 6, x, 1, x))
 	assert.Regexp(t, `0xffff\w+ is 4 bytes past the start`, call("vkblas_free", x+4))
 	assert.Empty(t, call("vkblas_free", x))
-	assert.Regexp(t, `0xffff\w+ is not in live memory`, call("rocblas_sasum", firstToken, 6, x, 1, out))
+	assert.Regexp(t, `0xffff\w+ is not in live memory`, call("rocblas_sasum", token, 6, x, 1, out))
 }

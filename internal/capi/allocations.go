@@ -8,57 +8,90 @@ import (
 	"github.com/vkblas/vkblas/internal/status"
 )
 
+// allocation is memory, and the address by which the program knows it.
+type allocation struct {
+	device.Span
+	start uint64
+}
+
+// from is the rest of the allocation from an address in it.
+func (a allocation) from(address uint64) device.Span {
+	return a.Slice(int(address-a.start), a.Size(), 1)
+}
+
+func (a allocation) class() int { return bits.Len(uint(a.Size())) - 1 }
+
 // allocations finds the live allocation that holds an address, in a time that does not grow with their number.
 // Class k holds the sizes from 2^k up to 2^(k+1), by address>>k, which no two of them share.
 type allocations struct {
 	mu      sync.RWMutex
-	classes []map[uint64]device.Span
+	classes []map[uint64]allocation
+	count   int
 }
 
-func classOf(s device.Span) int { return bits.Len(uint(s.Size())) - 1 }
-
-func (a *allocations) add(s device.Span) {
+func (a *allocations) add(s device.Span, start uint64) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	k := classOf(s)
+	added := allocation{s, start}
+	k := added.class()
 	for len(a.classes) <= k {
-		a.classes = append(a.classes, map[uint64]device.Span{})
+		a.classes = append(a.classes, map[uint64]allocation{})
 	}
-	a.classes[k][s.Address()>>k] = s
+	a.classes[k][start>>k] = added
+	a.count++
 }
 
-// remove forgets the allocation that starts at address.
-func (a *allocations) remove(address uint64) (device.Span, error) {
+// remove forgets the allocation that starts at address. The table holds those of the calls named in source.
+func (a *allocations) remove(address uint64, source string) (device.Span, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	s, found := a.search(address)
 	switch {
 	case !found:
-		return s, fail(status.InvalidPointer, "%#x is not from vkblas_malloc, or was already freed", address)
-	case s.Address() != address:
-		return s, fail(status.InvalidPointer, "%#x is %d bytes past the start of its allocation", address, address-s.Address())
+		return s.Span, fail(status.InvalidPointer, "%#x is not from %s, or was already freed", address, source)
+	case s.start != address:
+		return s.Span, fail(status.InvalidPointer, "%#x is %d bytes past the start of its allocation", address, address-s.start)
 	}
-	k := classOf(s)
-	delete(a.classes[k], address>>k)
-	return s, nil
+	delete(a.classes[s.class()], address>>s.class())
+	a.count--
+	return s.Span, nil
 }
 
-func (a *allocations) find(address uint64) (device.Span, bool) {
+// removeAll returns what it forgets.
+func (a *allocations) removeAll() (all []allocation) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, class := range a.classes {
+		for _, s := range class {
+			all = append(all, s)
+		}
+	}
+	a.classes, a.count = nil, 0
+	return all
+}
+
+func (a *allocations) isEmpty() bool {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return a.count == 0
+}
+
+func (a *allocations) find(address uint64) (allocation, bool) {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
 	return a.search(address)
 }
 
-func (a *allocations) search(address uint64) (device.Span, bool) {
+func (a *allocations) search(address uint64) (allocation, bool) {
 	for k, class := range a.classes {
 		if len(class) == 0 {
 			continue
 		}
 		for back := range uint64(3) {
-			if s := class[address>>k-back]; address-s.Address() < uint64(s.Size()) {
+			if s := class[address>>k-back]; address-s.start < uint64(s.Size()) {
 				return s, true
 			}
 		}
 	}
-	return device.Span{}, false
+	return allocation{}, false
 }

@@ -49,15 +49,15 @@ func routineEntry(c *routine.Call, w width) Entry {
 	}}
 }
 
-func declarations(c *routine.Call, params []routine.Param, w width) []string {
-	all := []string{"rocblas_handle handle"}
+func declarations(c *routine.Call, params []routine.Param, w width) []Param {
+	all := append(make([]Param, 0, 1+len(params)), Param{Type: "rocblas_handle", Name: "handle"})
 	for _, p := range params {
 		all = append(all, declare(c, p, w))
 	}
 	return all
 }
 
-func declare(c *routine.Call, p routine.Param, w width) string {
+func declare(c *routine.Call, p routine.Param, w width) Param {
 	element := func(t dtype.Type) string {
 		if c.Ex {
 			return "void"
@@ -66,17 +66,13 @@ func declare(c *routine.Call, p routine.Param, w width) string {
 	}
 	switch p.Kind {
 	case routine.ScalarParam:
-		return "const " + element(c.Scalars[p.Index].Type) + " *" + p.Name
+		return Param{Type: element(c.Scalars[p.Index].Type), Name: p.Name, Stars: 1, Const: true}
 	case routine.OperandParam:
-		pointee := element(c.Operands[p.Index].Type)
-		if c.Routine.Operands[p.Index].Access == routine.Read {
-			pointee = "const " + pointee
+		return Param{
+			Type: element(c.Operands[p.Index].Type), Name: p.Name, Stars: 1,
+			Const: c.Routine.Operands[p.Index].Access == routine.Read, Table: c.IsTable(p.Index) && !c.Ex,
 		}
-		if c.IsTable(p.Index) && !c.Ex {
-			return pointee + " *const " + p.Name + "[]"
-		}
-		return pointee + " *" + p.Name
 	default:
-		return cmp.Or(p.CType, w.integer) + " " + p.Name
+		return Param{Type: cmp.Or(p.CType, w.integer), Name: p.Name}
 	}
 }

@@ -29,11 +29,20 @@ sdgmm_strided_batched(side side, int m, int n, const float *A, int lda, stride s
 tssgemv_batched(operation trans, int m, int n, const float *alpha, const bfloat16 *const A[], int lda, const bfloat16 *const x[], int incx, const float *beta, float *const y[], int incy, int batch_count)
 cgeru(int m, int n, const float_complex *alpha, const float_complex *x, int incx, const float_complex *y, int incy, float_complex *A, int lda)`
 
+// declaration leaves out the handle.
+func declaration(e Entry) string {
+	var params []string
+	for _, p := range e.Params[1:] {
+		params = append(params, p.String())
+	}
+	return e.Name + "(" + strings.Join(params, ", ") + ")"
+}
+
 func TestDeclarationsAreThoseOfRocBLAS(t *testing.T) {
 	declared := map[string]string{}
 	for _, e := range Entries {
-		if e.Call != nil {
-			text := strings.ReplaceAll(e.Name+"("+strings.Join(e.Params[1:], ", ")+")", "rocblas_", "")
+		if e.Call != nil && e.API == RocBLAS {
+			text := strings.ReplaceAll(declaration(e), "rocblas_", "")
 			declared[strings.TrimPrefix(e.Name, "rocblas_")] = text
 		}
 	}
@@ -46,4 +55,19 @@ func TestDeclarationsAreThoseOfRocBLAS(t *testing.T) {
 	}
 	// 71 typed routines and 6 _ex have three forms, and 4 more have two. Each comes in two widths.
 	assert.GreaterOrEqual(t, len(declared), ((71+6)*3+4*2)*2)
+}
+
+// One of each way in which hipBLAS departs from rocBLAS.
+const hipblasDeclarations = `
+hipblasIcamaxStridedBatched_v2_64(int64_t n, const hipComplex *x, int64_t incx, hipblasStride stride_x, int64_t batch_count, int64_t *result)
+hipblasBfdot(int n, const hipblasBfloat16 *x, int incx, const hipblasBfloat16 *y, int incy, hipblasBfloat16 *result)
+hipblasZtrsvBatched(hipblasFillMode_t uplo, hipblasOperation_t transA, hipblasDiagType_t diag, int n, const hipblasDoubleComplex *const A[], int lda, hipblasDoubleComplex *const x[], int incx, int batch_count)
+hipblasNrm2BatchedEx_v2(int n, const void *x, hipDataType x_type, int incx, int batch_count, void *result, hipDataType result_type, hipDataType execution_type)
+hipblasGemmExWithFlags_v2(hipblasOperation_t transA, hipblasOperation_t transB, int m, int n, int k, const void *alpha, const void *A, hipDataType a_type, int lda, const void *B, hipDataType b_type, int ldb, const void *beta, void *C, hipDataType c_type, int ldc, hipblasComputeType_t compute_type, hipblasGemmAlgo_t algo, hipblasGemmFlags_t flags)`
+
+func TestDeclarationsAreThoseOfHipBLAS(t *testing.T) {
+	for want := range strings.SplitSeq(strings.TrimSpace(hipblasDeclarations), "\n") {
+		name, _, _ := strings.Cut(want, "(")
+		assert.Equal(t, want, declaration(*numbered(numberOf(name))))
+	}
 }

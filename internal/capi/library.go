@@ -4,37 +4,15 @@ package capi
 
 import (
 	"errors"
-	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/engine"
-	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/status"
 )
-
-// Entry is one exported C function.
-type Entry struct {
-	Name string
-	// Params are C declarations, such as "const float *x".
-	Params []string
-	// Predicate entries return a bool in place of a status. It comes back through one more argument.
-	Predicate bool
-	// Call holds a routine's form and types. It is nil for the other entries.
-	Call *routine.Call
-
-	run func(l *Library, args []int) error
-}
-
-// Entries is the table that the header and the forwards are generated from.
-var Entries = slices.Concat(memoryEntries, handleEntries, workspaceEntries, transferEntries(), routineEntries())
-
-func entry(name, params string, run func(*Library, []int) error) Entry {
-	return Entry{Name: name, Params: strings.FieldsFunc(params, func(r rune) bool { return r == ',' }), run: run}
-}
 
 // Library is the state of one process. It is safe for concurrent use.
 type Library struct {
@@ -45,24 +23,43 @@ type Library struct {
 	// memory owns the allocations, and is never closed.
 	memory      atomic.Pointer[engine.Handle]
 	allocations allocations
-	handles     sync.Map // token to *handle
-	created     atomic.Int64
+	// Pinned memory is known by the host's address, and by the device's.
+	pinned, pinnedOnDevice allocations
+	byteWords              atomic.Pointer[device.Span]
+	deviceFlags            atomic.Uint32
+
+	handles     tokens[handle]
+	streams     tokens[stream]
+	events      tokens[event]
+	graphs      tokens[graph]
+	executables tokens[executable]
 	left        atomic.Bool
 }
 
-// Call runs Entries[index]. The message is empty unless the call failed.
-func (l *Library) Call(index int, args []int) (_ status.Status, message string) {
-	e := &Entries[index]
+// Call runs one of Entries, and returns a status of its API. The message is empty unless the call failed.
+func (l *Library) Call(number int, args []int) (code int, message string) {
+	e := numbered(number)
 	err := guarded(func() error { return l.run(e, args) })
-	if _, plain := err.(status.Status); plain || err == nil { //nolint:errorlint // a bare status is an answer, not a failure
-		return status.Of(err), ""
+	if err == nil {
+		return 0, ""
 	}
+	if _, bare := err.(status.Status); bare || err == hipNotReady { //nolint:errorlint // a bare status is an answer, not a failure
+		return e.API.code(err), ""
+	}
+	return e.API.code(err), e.Name + ": " + causeOf(err)
+}
+
+// causeOf leaves out the name that an operation has in Go.
+func causeOf(err error) string {
 	cause := err.Error()
 	if named, ok := strings.CutPrefix(cause, "blas: "); ok {
 		_, cause, _ = strings.Cut(named, ": ")
 	}
-	return status.Of(err), e.Name + ": " + cause
+	return cause
 }
+
+// HasDevice reports whether a call has loaded the driver.
+func (l *Library) HasDevice() bool { return l.memory.Load() != nil }
 
 func guarded(body func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
@@ -82,15 +79,16 @@ func (l *Library) run(e *Entry, args []int) error {
 	switch {
 	case !l.left.Load():
 		return e.run(l, args)
-	case e.Name == "vkblas_free" || e.Name == "rocblas_destroy_handle":
+	case e.releases:
 		return nil
 	default:
 		return fail(status.InternalError, "the driver may be unloaded while the process exits: make this call before main returns")
 	}
 }
 
-func fail(status status.Status, format string, args ...any) error {
-	return fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), status)
+// fail gives the status of any API its cause.
+func fail(refusal error, format string, args ...any) error {
+	return status.Because(refusal, format, args...)
 }
 
 // device opens the process's device on first use. After a failure it tries again.
@@ -117,8 +115,11 @@ func (l *Library) device() (*engine.Handle, error) {
 	return l.memory.Load(), err
 }
 
+// deviceBody is given the handle that owns the memory.
+type deviceBody = func(l *Library, memory *engine.Handle, args []int) error
+
 // onDevice makes the body of an entry that takes no handle.
-func onDevice(run func(l *Library, memory *engine.Handle, args []int) error) func(*Library, []int) error {
+func onDevice(run deviceBody) body {
 	return func(l *Library, args []int) error {
 		memory, err := l.device()
 		if err != nil {
@@ -141,8 +142,10 @@ func (l *Library) Leave() { l.left.Store(true) }
 
 // WriteProfiles writes the profiles of the handles that are still open.
 func (l *Library) WriteProfiles() (err error) {
-	for _, h := range l.handles.Range {
-		err = errors.Join(err, h.(*handle).current().WriteProfile())
+	for _, token := range l.handles.list() {
+		if h := l.handles.find(token); h != nil {
+			err = errors.Join(err, h.current().WriteProfile())
+		}
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package capi
 
 import (
 	"os"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,11 +16,19 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
+func numberOf(name string) int {
+	for number, e := range Entries {
+		if e.Name == name {
+			return number
+		}
+	}
+	panic("no entry is named " + name)
+}
+
 func TestAPanicBecomesAStatus(t *testing.T) {
 	l := &Library{Environ: os.Environ}
-	index := slices.IndexFunc(Entries, func(e Entry) bool { return e.Name == "rocblas_sdot" })
-	got, message := l.Call(index, nil)
-	assert.Equal(t, status.InternalError, got)
+	got, message := l.Call(numberOf("rocblas_sdot"), nil)
+	assert.Equal(t, int(status.InternalError), got)
 	assert.Contains(t, message, "rocblas_sdot: runtime error: index out of range")
 }
 
@@ -39,9 +46,9 @@ func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
 		for from := 0; from < block.Size(); {
 			to := min(from+rapid.IntRange(1, 600).Draw(t, "size"), block.Size())
 			s := block.Slice(from, to, 1)
-			table.add(s)
+			table.add(s, s.Address())
 			if rapid.Bool().Draw(t, "freed") {
-				_, err := table.remove(s.Address())
+				_, err := table.remove(s.Address(), "")
 				require.NoError(t, err)
 				s = device.Span{}
 			}
@@ -50,7 +57,7 @@ func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
 			}
 		}
 		for offset, owner := range owners {
-			if s, found := table.find(block.Address() + uint64(offset)); s != owner || found == owner.IsNull() {
+			if s, found := table.find(block.Address() + uint64(offset)); s.Span != owner || found == owner.IsNull() {
 				t.Fatalf("byte %d is found in %d bytes at %#x", offset, s.Size(), s.Address())
 			}
 		}

@@ -10,18 +10,23 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-// span is the device memory from a pointer to the end of its allocation.
+// span is the device or pinned memory from a pointer to the end of its allocation.
 // A bad pointer is an error only if the call comes to use it.
 func (l *Library) span(pointer int) device.Span {
 	if pointer == 0 {
 		return device.Span{}
 	}
 	address := uint64(pointer)
-	s, found := l.allocations.find(address)
-	if !found {
-		return device.InvalidSpan(address, fmt.Sprintf("%#x is not in live memory from vkblas_malloc", address))
+	for _, table := range [...]*allocations{&l.allocations, &l.pinned, &l.pinnedOnDevice} {
+		if s, found := table.find(address); found {
+			return s.from(address)
+		}
 	}
-	return s.Slice(int(address-s.Address()), s.Size(), 1)
+	return device.InvalidSpan(address, notLive(pointer))
+}
+
+func notLive(pointer int) string {
+	return fmt.Sprintf("%#x is not in live memory from %s", uint64(pointer), deviceAllocators)
 }
 
 // deviceBytes is exactly size bytes of device memory.
@@ -29,7 +34,7 @@ func (l *Library) deviceBytes(name string, pointer, size int) (device.Span, erro
 	s := l.span(pointer)
 	switch {
 	case s.Size() == 0:
-		return s, fail(status.InvalidPointer, "%s: %#x is not in live memory from vkblas_malloc", name, uint64(pointer))
+		return s, fail(status.InvalidPointer, "%s: %s", name, notLive(pointer))
 	case uint(size) > uint(s.Size()):
 		return s, fail(status.InvalidSize, "%s has %d bytes, and the call needs %d", name, s.Size(), uint(size))
 	}
@@ -80,4 +85,21 @@ func store[T any](name string, pointer int, value T) error {
 	}
 	*at[T](pointer) = value
 	return nil
+}
+
+// storeIfAsked writes to an out-parameter that may be null.
+func storeIfAsked[T any](name string, pointer int, value T) error {
+	if pointer == 0 {
+		return nil
+	}
+	return store(name, pointer, value)
+}
+
+// storeText writes a C string.
+func storeText(name string, pointer int, text string) error {
+	err := store(name, pointer, byte(0))
+	if err == nil {
+		copy(unsafe.Slice(at[byte](pointer), len(text)+1), text+"\x00")
+	}
+	return err
 }

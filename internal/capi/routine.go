@@ -5,6 +5,7 @@ import (
 
 	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
@@ -32,6 +33,9 @@ func (l *Library) callRoutine(c routine.Call, params []routine.Param, args []int
 		case p.Kind == routine.OperandParam:
 			scattered[p.Index] = l.bindOperand(&c, p.Index, pointer, onHost)
 		}
+	}
+	if g := m.stream.capturing(); g != nil {
+		return g.add(m.Handle, work{run: func(h *engine.Handle) error { return h.Run(&c) }})
 	}
 	err = m.Run(&c)
 	for i, members := range scattered {

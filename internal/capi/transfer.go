@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"github.com/vkblas/vkblas/internal/device"
-	"github.com/vkblas/vkblas/internal/engine"
-	"github.com/vkblas/vkblas/internal/status"
 )
 
 // transferEntries are rocblas_{set,get}_{vector,matrix}[_async][_64].
@@ -18,34 +16,32 @@ func transferEntries() (entries []Entry) {
 		if kind.Vector {
 			noun, params = "vector", "INT n,INT elem_size,const void *x,INT incx,void *y,INT incy"
 		}
-		run := onDevice(func(l *Library, memory *engine.Handle, args []int) error { return l.transfer(memory, kind, args) })
+		plan := planner(func(l *Library, args []int) (work, error) { return l.planTransfer(kind, args) })
 		for _, w := range widths {
 			name, params := "rocblas_"+verb+"_"+noun, strings.ReplaceAll(params, "INT", w.integer)
-			entries = append(entries, entry(name+w.suffix, params, run), entry(name+"_async"+w.suffix, params+",hipStream_t stream", run))
+			entries = append(entries,
+				entry(name+w.suffix, params, onDevice(plan.blocking)),
+				entry(name+"_async"+w.suffix, params+",hipStream_t stream", onDevice(plan.inStream)))
 		}
 	}
 	return entries
 }
 
-func (l *Library) transfer(memory *engine.Handle, s device.Strided, args []int) error {
-	if !s.Vector {
+func (l *Library) planTransfer(s device.Strided, args []int) (work, error) {
+	if s.Rows = 1; !s.Vector {
 		s.Rows, args = args[0], args[1:]
 	}
-	s.Cols, s.ElementSize = args[0], args[1]
-	host, device, stream := args[2:4], args[4:6], args[6:]
+	s.Cols, s.ElementSize, s.HostStep, s.DeviceStep = args[0], args[1], args[3], args[5]
+	if s.Bytes(s.HostStep) == 0 {
+		// Only the sizes are looked at: they are empty, or wrong.
+		return work{}, l.memory.Load().Transfer(s)
+	}
+	side := func(pointer, step int) rows {
+		return rows{pointer, device.Times(step, s.ElementSize), device.Times(s.Rows, s.ElementSize), s.Cols}
+	}
+	kind := hostToDevice
 	if s.ToHost {
-		host, device = device, host
+		kind = deviceToHost
 	}
-	if len(stream) > 0 {
-		if err := checkStream(stream[0]); err != nil {
-			return err
-		}
-	}
-	s.HostStep, s.DeviceStep, s.Device = host[1], device[1], l.span(device[0])
-	if size := s.Bytes(s.HostStep); size > 0 {
-		if s.Host = l.host(host[0], size); s.Host == nil {
-			return fail(status.InvalidPointer, "%s", notHost(host[0], size))
-		}
-	}
-	return memory.Transfer(s)
+	return l.planCopy(side(args[4], args[5]), side(args[2], args[3]), kind)
 }

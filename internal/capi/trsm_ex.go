@@ -18,9 +18,9 @@ func trsmExEntries() (entries []Entry) {
 				typed[s.All] = routineEntry(s.NewCall(form), w)
 			}
 			untyped := *typed[dtype.F32].Call
-			params, more := untyped.Params(), []string{"const void *invA", w.integer + " invA_size", "rocblas_datatype compute_type"}
+			params, more := untyped.Params(), []Param{parseParam("const void *invA"), {Type: w.integer, Name: "invA_size"}, parseParam("rocblas_datatype compute_type")}
 			if form == routine.StridedBatched {
-				more = slices.Insert(more, 2, "rocblas_stride stride_invA")
+				more = slices.Insert(more, 2, parseParam("rocblas_stride stride_invA"))
 			}
 			untyped.Ex = true
 			entries = append(entries, Entry{Name: untyped.Name(), Params: append(declarations(&untyped, params, w), more...), run: func(l *Library, args []int) error {

@@ -11,7 +11,6 @@ var workspaceEntries = []Entry{
 	method("rocblas_start_device_memory_size_query", "", startQuery),
 	method("rocblas_stop_device_memory_size_query", "size_t *size", stopQuery),
 	method("rocblas_set_device_memory_size", "size_t size", setWorkspaceSize),
-	method("rocblas_set_workspace", "void *addr,size_t size", setWorkspace),
 	method("rocblas_get_device_memory_size", "size_t *size", func(_ *Library, h *handle, args []int) error {
 		capacity, _ := h.Workspace()
 		return store("size", args[0], capacity)
@@ -25,9 +24,7 @@ var workspaceEntries = []Entry{
 }
 
 func predicate(name string, holds func(*handle) bool) Entry {
-	e := method(name, "", func(_ *Library, h *handle, args []int) error { return store("answer", args[0], holds(h)) })
-	e.Predicate = true
-	return e
+	return method(name, "", func(_ *Library, h *handle, args []int) error { return store("answer", args[0], holds(h)) }).returning("bool")
 }
 
 func (h *handle) useQuery(q *engine.SizeQuery) { h.query, h.Handle = q, h.WithQuery(q) }

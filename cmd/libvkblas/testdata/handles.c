@@ -34,7 +34,7 @@ static void modes(rocblas_handle handle)
     OK(rocblas_destroy_handle(other));
 
     hipStream_t stream = (hipStream_t)&pointers;
-    FAILS(invalid_value, "null stream", rocblas_set_stream(handle, stream));
+    FAILS(invalid_value, "never created", rocblas_set_stream(handle, stream));
     OK(rocblas_set_stream(handle, NULL));
     OK(rocblas_get_stream(handle, &stream));
     CHECK(stream == NULL);

@@ -1,108 +1,148 @@
-// The steps of hipBLAS's test of batched nrm2: quick returns, both pointer modes, then a timed loop.
+// The steps of hipBLAS's test of batched nrm2, through C and through Fortran: bad arguments, quick returns, both pointer modes, then a timed loop.
 #include <chrono>
 #include <cmath>
 #include <limits>
 #include <vector>
 
-#include "check.h"
+#include "hip_check.h"
 
-template <typename T, typename R>
-using Nrm2Batched = rocblas_status (*)(rocblas_handle, rocblas_int, const T *const[], rocblas_int, rocblas_int, R *);
-
-template <typename R>
-static std::vector<R> download(const R *device, size_t count)
-{
-    std::vector<R> values(count);
-    OK(vkblas_memcpy(values.data(), device, count * sizeof(R), vkblas_memcpy_device_to_host));
-    return values;
+extern "C" {
+decltype(hipblasSnrm2Batched) fortran_s;
+decltype(hipblasDnrm2Batched) fortran_d;
+decltype(hipblasScnrm2Batched) fortran_c;
+decltype(hipblasDznrm2Batched) fortran_z;
+decltype(hipblasSnrm2Batched_64) fortran_s_64;
+decltype(hipblasDznrm2Batched_64) fortran_z_64;
 }
 
-template <typename T, typename R>
-static void quick_return(Nrm2Batched<T, R> nrm2, rocblas_handle handle, int n, int incx, int batch_count)
-{
-    const size_t written = batch_count > 0 ? batch_count : 0;
-    std::vector<R> on_host(written + 1, std::numeric_limits<R>::quiet_NaN());
-    R *on_device = static_cast<R *>(upload(on_host.data(), on_host.size() * sizeof(R)));
+static hipblasHandle_t handle;
 
-    OK(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_device));
-    OK(nrm2(handle, n, nullptr, incx, batch_count, on_device));
-    OK(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_host));
-    OK(nrm2(handle, n, nullptr, incx, batch_count, on_host.data()));
+static void set_mode(hipblasPointerMode_t mode) { BLAS(SUCCESS, hipblasSetPointerMode(handle, mode)); }
 
-    for (const std::vector<R> &results : {on_host, download(on_device, written + 1)}) {
-        for (size_t b = 0; b < written; b++)
-            CHECK(results[b] == 0);
-        CHECK(std::isnan(results[written]));
+template <typename T>
+struct DeviceVector {
+    T *data;
+    size_t count;
+    explicit DeviceVector(const std::vector<T> &values) : count(values.size())
+    {
+        HIP(hipMalloc(&data, count * sizeof(T)));
+        HIP(hipMemcpy(data, values.data(), count * sizeof(T), hipMemcpyHostToDevice));
     }
-    OK(vkblas_free(on_device));
-}
+    DeviceVector(DeviceVector &&other) : data(other.data), count(other.count) { other.data = nullptr; }
+    ~DeviceVector() { HIP(hipFree(data)); }
+    std::vector<T> download() const
+    {
+        std::vector<T> values(count);
+        HIP(hipMemcpy(values.data(), data, count * sizeof(T), hipMemcpyDeviceToHost));
+        return values;
+    }
+};
 
-template <typename T, typename R>
-static void compute(Nrm2Batched<T, R> nrm2, rocblas_handle handle, int n, int incx, int batch_count)
-{
-    const size_t parts = sizeof(T) / sizeof(R);
-    std::vector<T *> members;
-    std::vector<long double> expected;
-    for (int b = 0; b < batch_count; b++) {
-        std::vector<R> x(parts * n * incx);
-        long double squares = 0;
-        for (size_t i = 0; i < x.size(); i++) {
-            x[i] = static_cast<R>(std::rand() % 10 + 1);
-            squares += i / parts % incx == 0 ? x[i] * x[i] : 0;
+template <typename T, typename R, typename I>
+struct Test {
+    hipblasStatus_t (*nrm2)(hipblasHandle_t, I, const T *const[], I, I, R *);
+
+    void bad_arguments() const
+    {
+        const DeviceVector<T> member{std::vector<T>(100)};
+        const DeviceVector<T *> x({member.data, member.data});
+        const DeviceVector<R> on_device{std::vector<R>(2)};
+        R on_host[2];
+        for (R *results : {on_host, on_device.data}) {
+            set_mode(results == on_host ? HIPBLAS_POINTER_MODE_HOST : HIPBLAS_POINTER_MODE_DEVICE);
+            BLAS(NOT_INITIALIZED, nrm2(nullptr, 100, x.data, 1, 2, results));
+            BLAS(INVALID_VALUE, nrm2(handle, 100, nullptr, 1, 2, results));
+            BLAS(INVALID_VALUE, nrm2(handle, 100, x.data, 1, 2, nullptr));
         }
-        members.push_back(static_cast<T *>(upload(x.data(), x.size() * sizeof(R))));
-        expected.push_back(std::sqrt(squares));
     }
-    T **x = static_cast<T **>(upload(members.data(), members.size() * sizeof(T *)));
-    R *on_device = static_cast<R *>(device_zeros(batch_count * sizeof(R)));
-    std::vector<R> on_host(batch_count);
 
-    OK(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_host));
-    OK(nrm2(handle, n, x, incx, batch_count, on_host.data()));
-    OK(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_device));
-    OK(nrm2(handle, n, x, incx, batch_count, on_device));
-    CHECK(download(on_device, batch_count) == on_host);
-    for (int b = 0; b < batch_count; b++)
-        CHECK(std::fabs(on_host[b] - expected[b]) <= 4 * std::numeric_limits<R>::epsilon() * expected[b]);
+    // Both modes must give the same, and leave the element after the results alone.
+    std::vector<R> in_both_modes(I n, T **x, I incx, I batch_count) const
+    {
+        std::vector<R> on_host(std::max<I>(batch_count, 0) + 1, -1);
+        const DeviceVector<R> on_device(on_host);
+        set_mode(HIPBLAS_POINTER_MODE_HOST);
+        BLAS(SUCCESS, nrm2(handle, n, x, incx, batch_count, on_host.data()));
+        set_mode(HIPBLAS_POINTER_MODE_DEVICE);
+        BLAS(SUCCESS, nrm2(handle, n, x, incx, batch_count, on_device.data));
+        CHECK(on_device.download() == on_host && on_host.back() == -1);
+        on_host.pop_back();
+        return on_host;
+    }
 
-    const int cold = 2, hot = 10;
-    hipStream_t stream;
-    OK(rocblas_get_stream(handle, &stream));
-    std::chrono::steady_clock::time_point start;
-    for (int i = 0; i < cold + hot; i++) {
-        if (i == cold) {
-            OK(vkblas_synchronize());
-            start = std::chrono::steady_clock::now();
+    void compute(I n, I incx, I batch_count) const
+    {
+        const size_t parts = sizeof(T) / sizeof(R);
+        std::vector<DeviceVector<R>> members;
+        std::vector<T *> addresses;
+        std::vector<long double> expected;
+        for (I b = 0; b < batch_count; b++) {
+            std::vector<R> x(parts * n * incx);
+            long double squares = 0;
+            for (size_t i = 0; i < x.size(); i++) {
+                x[i] = static_cast<R>(std::rand() % 10 + 1);
+                squares += i / parts % incx == 0 ? x[i] * x[i] : 0;
+            }
+            members.emplace_back(x);
+            addresses.push_back(reinterpret_cast<T *>(members.back().data));
+            expected.push_back(std::sqrt(squares));
         }
-        OK(nrm2(handle, n, x, incx, batch_count, on_device));
+        const DeviceVector<T *> x(addresses);
+        const std::vector<R> results = in_both_modes(n, x.data, incx, batch_count);
+        for (I b = 0; b < batch_count; b++)
+            CHECK(std::fabs(results[b] - expected[b]) <= 4 * std::numeric_limits<R>::epsilon() * expected[b]);
+        if (incx == 1 && batch_count > 1)
+            time(n, x.data, results);
     }
-    OK(vkblas_synchronize());
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    printf("%d,%d,%d,%.1f\n", n, incx, batch_count, time.count() / hot);
-    CHECK(download(on_device, batch_count) == on_host);
 
-    for (T *member : members)
-        OK(vkblas_free(member));
-    OK(vkblas_free(x));
-    OK(vkblas_free(on_device));
-}
+    void time(I n, T **x, const std::vector<R> &expected) const
+    {
+        const int hot = 10;
+        const DeviceVector<R> results{std::vector<R>(expected.size())};
+        const hipEvent_t start = new_event(0), stop = new_event(0);
+        hipStream_t stream;
+        BLAS(SUCCESS, hipblasGetStream(handle, &stream));
+        const auto before = std::chrono::steady_clock::now();
+        HIP(hipEventRecord(start, stream));
+        for (int i = 0; i < hot; i++)
+            BLAS(SUCCESS, nrm2(handle, n, x, 1, expected.size(), results.data));
+        HIP(hipEventRecord(stop, stream));
+        HIP(hipEventSynchronize(stop));
+        const std::chrono::duration<double, std::milli> wall = std::chrono::steady_clock::now() - before;
+        float ms;
+        HIP(hipEventElapsedTime(&ms, start, stop));
+        CHECK(ms > 0 && ms < 1.01 * wall.count() && results.download() == expected);
+        printf("%d,%zu,%.1f\n", int(n), expected.size(), 1000 * ms / hot);
+        CHECK(!hipEventDestroy(start) && !hipEventDestroy(stop));
+    }
+};
 
-template <typename T, typename R>
-static void test(Nrm2Batched<T, R> nrm2, rocblas_handle handle)
+template <typename T, typename R, typename I>
+static void test(const char *name, hipblasStatus_t (*nrm2)(hipblasHandle_t, I, const T *const[], I, I, R *))
 {
-    for (int n : {-1, 0, 10, 7111})
-        for (int incx : {-1, 0, 1, 2})
-            for (int batch_count : {-1, 0, 1, 10})
-                (n <= 0 || incx <= 0 || batch_count <= 0 ? quick_return<T, R> : compute<T, R>)(nrm2, handle, n, incx, batch_count);
+    const Test<T, R, I> t{nrm2};
+    printf("%s: N,batch_count,us\n", name);
+    t.bad_arguments();
+    for (I n : {-1, 0, 10, 7111})
+        for (I incx : {-1, 0, 1, 2})
+            for (I batch_count : {-1, 0, 1, 10})
+                if (n > 0 && incx > 0 && batch_count > 0)
+                    t.compute(n, incx, batch_count);
+                else
+                    CHECK(t.in_both_modes(n, nullptr, incx, batch_count) == std::vector<R>(std::max<I>(batch_count, 0)));
 }
+
+#define TEST(in_c, in_fortran) test(#in_c, in_c), test(#in_fortran, in_fortran)
 
 int main()
 {
-    rocblas_handle handle = new_handle();
-    puts("N,incx,batch_count,us");
-    test(rocblas_snrm2_batched, handle);
-    test(rocblas_dnrm2_batched, handle);
-    test(rocblas_scnrm2_batched, handle);
-    test(rocblas_dznrm2_batched, handle);
-    OK(rocblas_destroy_handle(handle));
+    BLAS(SUCCESS, hipblasCreate(&handle));
+    BLAS(SUCCESS, hipblasSetStream(handle, new_stream()));
+    TEST(hipblasSnrm2Batched, fortran_s);
+    TEST(hipblasDnrm2Batched, fortran_d);
+    TEST(hipblasScnrm2Batched, fortran_c);
+    TEST(hipblasDznrm2Batched, fortran_z);
+    TEST(hipblasSnrm2Batched_64, fortran_s_64);
+    TEST(hipblasDznrm2Batched_64, fortran_z_64);
+    BLAS(SUCCESS, hipblasDestroy(handle));
 }

@@ -1,6 +1,6 @@
 /* Makes the calls in calls.inc on the memory from standard input, which it keeps on the host and on the device.
  * Writes a line for each call, empty or its error, and then the host's memory and the device's. */
-#include "check.h"
+#include "hip_check.h"
 
 #define HOST(offset) ((void *)(host + (offset)))
 #define DEVICE(offset) ((void *)(device + (offset)))

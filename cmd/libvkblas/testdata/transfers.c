@@ -49,9 +49,9 @@ int main(void)
     OK(rocblas_get_matrix(0, -1, 2, NULL, 0, NULL, 0));
     FAILS(invalid_size, "increment 0", rocblas_set_vector(1, 2, NULL, 0, NULL, 1));
     FAILS(invalid_size, "leading dimension 1", rocblas_set_matrix(2, 2, 2, source, 1, device, 2));
-    FAILS(invalid_size, "has 8 elements", rocblas_set_vector(3, 2, source, 1, device, 4));
+    FAILS(invalid_size, "dst has 16 bytes", rocblas_set_vector(3, 2, source, 1, device, 4));
     GIVES(invalid_pointer, rocblas_get_vector(1, 2, device, 1, NULL, 1));
     GIVES(invalid_pointer, rocblas_get_vector(1, 2, source, 1, back, 1));
     GIVES(invalid_pointer, rocblas_get_vector_64(2, 2, device, 1, back, INT64_MAX));
-    FAILS(invalid_value, "null stream", rocblas_set_vector_async(1, 2, source, 1, device, 1, (hipStream_t)back));
+    FAILS(invalid_value, "never created", rocblas_set_vector_async(1, 2, source, 1, device, 1, (hipStream_t)back));
 }

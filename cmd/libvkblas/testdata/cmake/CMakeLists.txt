@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.16)
+project(consumer C)
+
+find_package(hip 5.0 REQUIRED)
+find_package(rocblas REQUIRED)
+find_package(hipblas REQUIRED)
+find_package(rocsolver REQUIRED)
+find_package(rocblas 99 QUIET)
+if(rocblas_FOUND)
+    message(FATAL_ERROR "a later release was taken for present")
+endif()
+
+foreach(target hip::host roc::rocblas roc::hipblas roc::rocsolver)
+    string(REGEX REPLACE ".*:" "" name ${target})
+    add_executable(${name} main.c)
+    target_link_libraries(${name} ${target})
+endforeach()
