@@ -1,6 +1,5 @@
 /* What must happen on the caller's own thread, around every call into Go. */
 #define _GNU_SOURCE
-#include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -12,6 +11,7 @@
 
 #include "_cgo_export.h"
 #include "bridge.h"
+#include "float_modes.h"
 #include "loader.h"
 #include "signals.h"
 
@@ -30,7 +30,6 @@ static void enter_go(struct visit *visit)
 {
     inside_call = true;
     hold_signals(visit);
-    borrow_fault_handlers();
 }
 
 static void leave_go(struct visit *visit)
@@ -123,16 +122,14 @@ const char *last_message(void)
 
 static int call_go(int entry, intptr_t *args, int count, struct reply *reply)
 {
-    /* -ffast-math flushes subnormals and -ffpe-trap traps. Go and the driver expect neither. */
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
+    struct float_modes modes;
+    use_usual_float_modes(&modes);
     struct visit visit;
     enter_go(&visit);
     int status = goCall(entry, args, count, reply);
     if (exiting)
         goDrain();
-    fesetenv(&callers);
+    restore_float_modes(&modes);
     leave_go(&visit);
     return status;
 }

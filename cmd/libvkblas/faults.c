@@ -18,6 +18,7 @@ static struct fault {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int borrowers;
+static __thread bool borrowing;
 
 /* The linker's names for the ends of this library's code. */
 extern const char __ehdr_start[] __attribute__((visibility("hidden"))), __etext[] __attribute__((visibility("hidden")));
@@ -57,6 +58,9 @@ void note_gos_fault_handlers(void)
 
 void borrow_fault_handlers(void)
 {
+    if (borrowing)
+        return;
+    borrowing = true;
     pthread_mutex_lock(&lock);
     borrowers++;
     EACH_FAULT(f) {
@@ -79,6 +83,9 @@ void borrow_fault_handlers(void)
 
 void return_fault_handlers(void)
 {
+    if (!borrowing)
+        return;
+    borrowing = false;
     pthread_mutex_lock(&lock);
     borrowers--;
     EACH_FAULT(f) {

@@ -2,9 +2,12 @@
 // reach internal/capi through bridge.c and the functions here.
 package main
 
+// #cgo CFLAGS: -O2 -ftls-model=initial-exec
 // #cgo LDFLAGS: -lm -ldl
-// #include <stdbool.h>
-// #include <stdint.h>
+// #cgo nocallback borrow_fault_handlers
+// #cgo nocallback is_surely_readable
+// #include "readable.h"
+// #include "signals.h"
 // struct reply { char *message; bool has_device; };
 // extern char **environ;
 import "C"
@@ -18,9 +21,17 @@ import (
 	"github.com/vkblas/vkblas/internal/kernel"
 )
 
-var library = capi.Library{Environ: environ}
+var library = capi.Library{Process: process{}}
 
-func environ() (pairs []string) {
+type process struct{}
+
+func (process) CatchFaults() { C.borrow_fault_handlers() }
+
+func (process) IsSurelyReadable(pointer, size int) bool {
+	return bool(C.is_surely_readable(C.uintptr_t(pointer), C.size_t(size)))
+}
+
+func (process) Environ() (pairs []string) {
 	for p := C.environ; p != nil && *p != nil; p = (**C.char)(unsafe.Add(unsafe.Pointer(p), unsafe.Sizeof(*p))) {
 		pairs = append(pairs, C.GoString(*p))
 	}

@@ -71,7 +71,7 @@ static void move_handlers_to_the_signal_stack(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
     long tick = now.tv_sec * 1000000000 + now.tv_nsec;
-    if (atomic_exchange(&looked, tick) == tick)
+    if (looked == tick || atomic_exchange(&looked, tick) == tick)
         return;
     const int unblockable[] = {SIGCHLD, SIGPROF, SIGRTMIN, SIGURG, SIGPIPE};
     for (size_t i = 0; i < COUNT(unblockable); i++) {

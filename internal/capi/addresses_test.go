@@ -1,7 +1,6 @@
 package capi
 
 import (
-	"os"
 	"runtime"
 	"testing"
 	"unsafe"
@@ -26,7 +25,7 @@ func TestDevicePointersMayHaveTheirTopBitSet(t *testing.T) {
 	h, err := engine.New(engine.Config{Private: &device.Private{Intercept: testenv.HighAddresses()}})
 	require.NoError(t, err)
 	defer h.Close()
-	l := &Library{Environ: os.Environ}
+	l := &Library{Process: goProcess{}}
 	l.memory.Store(h)
 	token := l.handles.add(&handle{modes: modes{Handle: h}})
 	call := func(name string, args ...int) (message string) {

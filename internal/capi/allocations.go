@@ -3,6 +3,7 @@ package capi
 import (
 	"math/bits"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/status"
@@ -11,31 +12,38 @@ import (
 // allocation is memory, and the address by which the program knows it.
 type allocation struct {
 	device.Span
-	start uint64
+	start   uint64
+	removed atomic.Bool
+}
+
+func (a *allocation) holds(address uint64) bool {
+	return a != nil && address-a.start < uint64(a.Size())
 }
 
 // from is the rest of the allocation from an address in it.
-func (a allocation) from(address uint64) device.Span {
+func (a *allocation) from(address uint64) device.Span {
 	return a.Slice(int(address-a.start), a.Size(), 1)
 }
 
-func (a allocation) class() int { return bits.Len(uint(a.Size())) - 1 }
+func (a *allocation) class() int { return bits.Len(uint(a.Size())) - 1 }
 
 // allocations finds the live allocation that holds an address, in a time that does not grow with their number.
 // Class k holds the sizes from 2^k up to 2^(k+1), by address>>k, which no two of them share.
 type allocations struct {
 	mu      sync.RWMutex
-	classes []map[uint64]allocation
+	classes []map[uint64]*allocation
 	count   int
+	// recent holds what was last found, by a hash of the address. A program passes the same few again and again.
+	recent [256]atomic.Pointer[allocation]
 }
 
 func (a *allocations) add(s device.Span, start uint64) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	added := allocation{s, start}
+	added := &allocation{Span: s, start: start}
 	k := added.class()
 	for len(a.classes) <= k {
-		a.classes = append(a.classes, map[uint64]allocation{})
+		a.classes = append(a.classes, map[uint64]*allocation{})
 	}
 	a.classes[k][start>>k] = added
 	a.count++
@@ -48,21 +56,23 @@ func (a *allocations) remove(address uint64, source string) (device.Span, error)
 	s, found := a.search(address)
 	switch {
 	case !found:
-		return s.Span, fail(status.InvalidPointer, "%#x is not from %s, or was already freed", address, source)
+		return device.Span{}, fail(status.InvalidPointer, "%#x is not from %s, or was already freed", address, source)
 	case s.start != address:
-		return s.Span, fail(status.InvalidPointer, "%#x is %d bytes past the start of its allocation", address, address-s.start)
+		return device.Span{}, fail(status.InvalidPointer, "%#x is %d bytes past the start of its allocation", address, address-s.start)
 	}
 	delete(a.classes[s.class()], address>>s.class())
+	s.removed.Store(true)
 	a.count--
 	return s.Span, nil
 }
 
 // removeAll returns what it forgets.
-func (a *allocations) removeAll() (all []allocation) {
+func (a *allocations) removeAll() (all []*allocation) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, class := range a.classes {
 		for _, s := range class {
+			s.removed.Store(true)
 			all = append(all, s)
 		}
 	}
@@ -76,22 +86,31 @@ func (a *allocations) isEmpty() bool {
 	return a.count == 0
 }
 
-func (a *allocations) find(address uint64) (allocation, bool) {
+func (a *allocations) find(address uint64) (*allocation, bool) {
+	const golden = 0x9e3779b97f4a7c15
+	recent := &a.recent[address*golden>>56]
+	if s := recent.Load(); s.holds(address) && !s.removed.Load() {
+		return s, true
+	}
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	return a.search(address)
+	s, found := a.search(address)
+	if found {
+		recent.Store(s)
+	}
+	return s, found
 }
 
-func (a *allocations) search(address uint64) (allocation, bool) {
+func (a *allocations) search(address uint64) (*allocation, bool) {
 	for k, class := range a.classes {
 		if len(class) == 0 {
 			continue
 		}
 		for back := range uint64(3) {
-			if s := class[address>>k-back]; address-s.start < uint64(s.Size()) {
+			if s := class[address>>k-back]; s.holds(address) {
 				return s, true
 			}
 		}
 	}
-	return allocation{}, false
+	return nil, false
 }

@@ -44,9 +44,7 @@ func routineEntry(c *routine.Call, w width) Entry {
 		}
 	}
 	params := c.Params()
-	return Entry{Name: c.Name(), Params: declarations(c, params, w), Call: c, run: func(l *Library, args []int) error {
-		return l.callRoutine(*c, params, args)
-	}}
+	return Entry{Name: c.Name(), Params: declarations(c, params, w), Call: c, run: routineBody(c, params)}
 }
 
 func declarations(c *routine.Call, params []routine.Param, w width) []Param {

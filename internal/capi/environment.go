@@ -10,7 +10,7 @@ func (l *Library) adoptEnvironment() {
 	l.adopting.Lock()
 	defer l.adopting.Unlock()
 	// Neither call can fail for a name that is from an environment.
-	ours, programs := variables(os.Environ()), variables(l.Environ())
+	ours, programs := variables(os.Environ()), variables(l.Process.Environ())
 	for name := range ours {
 		if _, kept := programs[name]; !kept {
 			_ = os.Unsetenv(name)

@@ -14,10 +14,19 @@ import (
 	"github.com/vkblas/vkblas/internal/status"
 )
 
+// Process is the C program around the library. Its methods are called on the thread that is making a call.
+type Process interface {
+	// Environ returns its environment, in the form of os.Environ.
+	Environ() []string
+	// CatchFaults lets Go see memory faults until the call ends, whatever handlers the program has. It is slow.
+	CatchFaults()
+	// IsSurelyReadable reports memory that can be read without that.
+	IsSurelyReadable(pointer, size int) bool
+}
+
 // Library is the state of one process. It is safe for concurrent use.
 type Library struct {
-	// Environ returns the C program's environment, in the form of os.Environ.
-	Environ func() []string
+	Process Process
 
 	opening, adopting sync.Mutex
 	// memory owns the allocations, and is never closed.
@@ -39,7 +48,7 @@ type Library struct {
 // Call runs one of Entries, and returns a status of its API. The message is empty unless the call failed.
 func (l *Library) Call(number int, args []int) (code int, message string) {
 	e := numbered(number)
-	err := guarded(func() error { return l.run(e, args) })
+	err := l.run(e, args)
 	if err == nil {
 		return 0, ""
 	}
@@ -61,23 +70,25 @@ func causeOf(err error) string {
 // HasDevice reports whether a call has loaded the driver.
 func (l *Library) HasDevice() bool { return l.memory.Load() != nil }
 
-func guarded(body func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch p := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			err = fail(status.InvalidPointer, "host memory at %#x cannot be accessed", p.Addr())
-		default:
-			err = fail(status.InternalError, "%v", p)
-		}
-	}()
-	return body()
+// catch is deferred, and turns a panic into an error.
+func catch(err *error) {
+	switch p := recover().(type) {
+	case nil:
+	case interface{ Addr() uintptr }:
+		*err = fail(status.InvalidPointer, "host memory at %#x cannot be accessed", p.Addr())
+	default:
+		*err = fail(status.InternalError, "%v", p)
+	}
 }
 
-func (l *Library) run(e *Entry, args []int) error {
+func (l *Library) run(e *Entry, args []int) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer catch(&err)
 	switch {
 	case !l.left.Load():
+		if e.Call == nil {
+			l.Process.CatchFaults() // a routine asks only if it comes to need it
+		}
 		return e.run(l, args)
 	case e.releases:
 		return nil
@@ -104,15 +115,16 @@ func (l *Library) device() (*engine.Handle, error) {
 	l.adoptEnvironment()
 	// The driver's threads inherit the opener's signal mask, and Go's own threads block the program's signals.
 	opened := make(chan error)
-	go func() {
-		opened <- guarded(func() error {
-			memory, err := engine.NewBare()
-			l.memory.Store(memory)
-			return err
-		})
-	}()
+	go func() { opened <- l.open() }()
 	err := <-opened
 	return l.memory.Load(), err
+}
+
+func (l *Library) open() (err error) {
+	defer catch(&err)
+	memory, err := engine.NewBare()
+	l.memory.Store(memory)
+	return err
 }
 
 // deviceBody is given the handle that owns the memory.

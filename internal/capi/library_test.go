@@ -16,6 +16,13 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
+// goProcess has Go's own fault handlers.
+type goProcess struct{}
+
+func (goProcess) Environ() []string              { return os.Environ() }
+func (goProcess) CatchFaults()                   {}
+func (goProcess) IsSurelyReadable(int, int) bool { return false }
+
 func numberOf(name string) int {
 	for number, e := range Entries {
 		if e.Name == name {
@@ -26,7 +33,7 @@ func numberOf(name string) int {
 }
 
 func TestAPanicBecomesAStatus(t *testing.T) {
-	l := &Library{Environ: os.Environ}
+	l := &Library{Process: goProcess{}}
 	got, message := l.Call(numberOf("rocblas_sdot"), nil)
 	assert.Equal(t, int(status.InternalError), got)
 	assert.Contains(t, message, "rocblas_sdot: runtime error: index out of range")
@@ -47,6 +54,7 @@ func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
 			to := min(from+rapid.IntRange(1, 600).Draw(t, "size"), block.Size())
 			s := block.Slice(from, to, 1)
 			table.add(s, s.Address())
+			table.find(s.Address()) // which remembers it
 			if rapid.Bool().Draw(t, "freed") {
 				_, err := table.remove(s.Address(), "")
 				require.NoError(t, err)
@@ -57,8 +65,8 @@ func TestAllocationsAreFoundByEveryByteAndNoOther(t *testing.T) {
 			}
 		}
 		for offset, owner := range owners {
-			if s, found := table.find(block.Address() + uint64(offset)); s.Span != owner || found == owner.IsNull() {
-				t.Fatalf("byte %d is found in %d bytes at %#x", offset, s.Size(), s.Address())
+			if s, found := table.find(block.Address() + uint64(offset)); found == owner.IsNull() || found && s.Span != owner {
+				t.Fatalf("byte %d is found in %v", offset, s)
 			}
 		}
 	})

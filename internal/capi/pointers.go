@@ -43,6 +43,7 @@ func (l *Library) deviceBytes(name string, pointer, size int) (device.Span, erro
 
 // host returns the caller's memory, or nil unless both its ends can be read.
 func (l *Library) host(pointer, size int) []byte {
+	l.Process.CatchFaults()
 	if pointer <= 0 || size < 0 || size > 0 && (!readable(pointer) || !readable(pointer+size-1)) {
 		return nil
 	}
@@ -56,13 +57,21 @@ func (l *Library) host(pointer, size int) []byte {
 	return unsafe.Slice(at[byte](pointer), size)
 }
 
+// hostInput is host for a few bytes that are only read.
+func (l *Library) hostInput(pointer, size int) []byte {
+	if l.Process.IsSurelyReadable(pointer, size) {
+		return unsafe.Slice(at[byte](pointer), size)
+	}
+	return l.host(pointer, size)
+}
+
 func notHost(pointer, size int) string {
 	return fmt.Sprintf("%#x does not point to %d bytes of host memory", uint64(pointer), uint(size))
 }
 
 func at[T any](pointer int) *T { return (*T)(unsafe.Add(nil, pointer)) }
 
-// readable relies on Library.guarded, which turns a fault into a panic.
+// readable relies on Library.run, which turns a fault into a panic.
 func readable(pointer int) (ok bool) {
 	defer func() { ok = recover() == nil }()
 	runtime.KeepAlive(load(pointer))

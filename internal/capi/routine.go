@@ -2,6 +2,7 @@ package capi
 
 import (
 	"encoding/binary"
+	"sync"
 
 	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/dtype"
@@ -9,36 +10,48 @@ import (
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
-// callRoutine fills in c, which has the entry's types, from the arguments and runs it.
-func (l *Library) callRoutine(c routine.Call, params []routine.Param, args []int) error {
-	h, err := l.handle(args[0])
-	if err != nil {
+// Garbage from each call would cost more than the rest of a small one.
+var calls = sync.Pool{New: func() any { return new(routine.Call) }}
+
+// routineBody runs a copy of blank, which has an entry's types.
+func routineBody(blank *routine.Call, params []routine.Param) body {
+	return func(l *Library, args []int) error {
+		h, err := l.handle(args[0])
+		if err != nil {
+			return err
+		}
+		c := calls.Get().(*routine.Call)
+		*c = *blank
+		err = l.callRoutine(h.current(), c, params, args[1:])
+		calls.Put(c)
 		return err
 	}
-	m, args := h.current(), args[1:]
-	for i, p := range params {
-		setValue(&c, p, args[i])
+}
+
+func (l *Library) callRoutine(m modes, c *routine.Call, params []routine.Param, args []int) error {
+	for i := range params {
+		setValue(c, &params[i], args[i])
 	}
 	if m.query != nil {
-		return m.ask(&c)
+		return m.ask(c)
 	}
 	// Pointers come second: how much they point to depends on the values.
 	onHost := m.pointerMode == hostMode
 	var scattered [len(c.Operands)][][]byte
-	for i, p := range params {
-		switch pointer := args[i]; {
+	for i := range params {
+		switch p, pointer := &params[i], args[i]; {
 		case pointer == 0:
 		case p.Kind == routine.ScalarParam:
 			l.bindScalar(&c.Scalars[p.Index], pointer, onHost)
 		case p.Kind == routine.OperandParam:
-			scattered[p.Index] = l.bindOperand(&c, p.Index, pointer, onHost)
+			scattered[p.Index] = l.bindOperand(c, p.Index, pointer, onHost)
 		}
 	}
 	if g := m.stream.capturing(); g != nil {
-		return g.add(m.Handle, work{run: func(h *engine.Handle) error { return h.Run(&c) }})
+		return g.add(m.Handle, work{run: func(h *engine.Handle) error { return h.Run(c) }})
 	}
-	err = m.Run(&c)
-	for i, members := range scattered {
+	err := m.Run(c)
+	for i, members := range &scattered {
 		for b, member := range members {
 			copy(member, c.Operands[i].Host[b*len(member):])
 		}
@@ -47,7 +60,7 @@ func (l *Library) callRoutine(c routine.Call, params []routine.Param, args []int
 }
 
 // setValue takes an argument that is not a pointer, and leaves pointers null.
-func setValue(c *routine.Call, p routine.Param, arg int) {
+func setValue(c *routine.Call, p *routine.Param, arg int) {
 	switch {
 	case p.Kind == routine.ScalarParam:
 		c.Scalars[p.Index].OnDevice = true
@@ -66,7 +79,7 @@ func (l *Library) bindScalar(s *routine.Scalar, pointer int, onHost bool) {
 		if s.Span = l.span(pointer); s.Span.Size() > size {
 			s.Span = s.Span.Slice(0, size, 1)
 		}
-	} else if data := l.host(pointer, size); data != nil {
+	} else if data := l.hostInput(pointer, size); data != nil {
 		s.OnDevice, s.Value = false, s.Type.Get(data)
 	} else {
 		s.Span = wrongForHostMode(pointer, size)
