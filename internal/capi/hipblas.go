@@ -48,7 +48,7 @@ func hipblasEntries(rocblas []Entry) []Entry {
 		entry("hipblasDestroy", "hipblasHandle_t handle", (*Library).destroyHandle).releasing(),
 	}
 	for _, e := range slices.Concat(modeEntries, rocblas) {
-		if e.Call != nil {
+		if e.index("handle") == 0 {
 			e.run = growingWorkspace(e.run)
 		}
 		if e.index("solution_index") >= 0 {
