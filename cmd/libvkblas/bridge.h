@@ -5,3 +5,9 @@ int forward(int entry, intptr_t *args, int count, int refusal);
 
 /* Why this thread's last failed call failed, or "". */
 const char *last_message(void);
+
+/* A real number that is passed by value travels as a double's bits. */
+static inline intptr_t bits_of(double value)
+{
+    return (union { double value; intptr_t bits; }){value}.bits;
+}

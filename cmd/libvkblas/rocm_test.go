@@ -65,7 +65,7 @@ func TestAKernelLaunchDoesNotCompile(t *testing.T) {
 
 // These programs make their own checks.
 func TestROCmPrograms(t *testing.T) {
-	for _, line := range []string{"hip_memory.c", "hip_runtime.c -pthread", "hip_graphs.c", "hipblas.cpp", "hipblas.cpp -DHIPBLAS_V2", "numbers.cpp"} {
+	for _, line := range []string{"hip_memory.c", "hip_runtime.c -pthread", "hip_graphs.c", "hipblas.cpp", "hipblas.cpp -DHIPBLAS_V2", "numbers.cpp", "solvers.cpp"} {
 		t.Run(line, func(t *testing.T) {
 			t.Parallel()
 			words := strings.Fields(line)

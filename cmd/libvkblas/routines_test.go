@@ -28,7 +28,7 @@ type trial struct {
 	*routine.Call
 	name     string
 	hostMode bool
-	starts   [5][batches]int
+	starts   [routine.MaxOperands][batches]int
 }
 
 // program is the generated part of testdata/routines.c, and its memory.
@@ -46,7 +46,7 @@ func (p *program) reserve(size int) (offset int) {
 
 func (t *trial) onHost(i int) bool {
 	kind := t.Routine.Operands[i].Kind
-	return t.hostMode && (kind == routine.Result || kind == routine.Values)
+	return t.hostMode && !t.Routine.Solver && (kind == routine.Result || kind == routine.Values)
 }
 
 func pointer(onHost bool, offset int) string {
@@ -60,6 +60,10 @@ func pointer(onHost bool, offset int) string {
 func (p *program) add(e capi.Entry, c routine.Call, hostMode bool) {
 	t := trial{Call: &c, name: e.Name, hostMode: hostMode}
 	c.Ints = routine.Ints{Side: routine.Right, Uplo: routine.Lower, Diag: routine.NonUnit, TransA: routine.ConjTrans, TransB: routine.NoTrans, M: 5, N: 7, K: 6, KL: 1, KU: 2, Batch: 1}
+	c.Vectors, c.Sort, c.Sweeps = routine.OriginalVectors, routine.Ascending, 30
+	for _, pair := range c.Routine.Within {
+		*pair[0](&c.Ints).In(&c.Ints) = min(pair[0].Of(&c.Ints), pair[1].Of(&c.Ints)-1)
+	}
 	if c.Semiring = 1; !c.Routine.Takes(routine.TransA, c.TransA, c.Type()) {
 		c.TransA = routine.Trans
 	}
@@ -113,6 +117,9 @@ func (p *program) argument(t *trial, param routine.Param) any {
 	switch param.Kind {
 	case routine.ScalarParam:
 		s := &t.Scalars[i]
+		if t.Routine.Solver {
+			return real(s.Value)
+		}
 		s.Value = complex(2.3+float64(i), -0.2)
 		offset := p.reserve(s.Type.Size())
 		s.Type.Put(p.memory[offset:], s.Value)
@@ -167,7 +174,7 @@ func everyRoutine() *program {
 			calls = append(calls, r.Ex[i].NewCall(e.Call.Form))
 		}
 		for _, c := range calls {
-			p.add(e, *c, false)
+			p.add(e, *c, e.API == capi.RocSOLVER)                                        // which must not heed the mode
 			if e.API == capi.RocBLAS && (r != routine.Rotm || c.Form == routine.Plain) { // the rest is not implemented, as in rocBLAS
 				p.add(e, *c, true)
 			}
@@ -194,7 +201,7 @@ func TestEveryRoutineAgainstTheReference(t *testing.T) {
 			}
 			require.Empty(t, lines[k])
 			for b := range trial.Batch {
-				var before, after [5][]byte
+				var before, after [routine.MaxOperands][]byte
 				for i := range trial.Routine.Operands {
 					before[i], after[i] = p.memory[trial.starts[i][b]:], memory[trial.onHost(i)][trial.starts[i][b]:]
 				}

@@ -18,13 +18,13 @@ var cTypes = map[dtype.Type]string{
 	dtype.C64: "rocblas_float_complex", dtype.C128: "rocblas_double_complex", dtype.I32: "rocblas_int", dtype.I64: "int64_t",
 }
 
-// routineEntries lists every routine that rocBLAS has too, in every precision, form and width.
-func routineEntries() (entries []Entry) {
+// routineEntries lists every routine that rocBLAS, or else rocSOLVER, has too, in every precision, form and width.
+func routineEntries(api *API) (entries []Entry) {
 	for _, r := range routine.All {
 		// One _ex entry takes all its combinations of types.
 		for _, s := range slices.Concat(r.Typed, r.Ex[:min(len(r.Ex), 1)]) {
 			for _, form := range s.Forms() {
-				if r.Extension || r.Solver || s.Alias {
+				if r.Extension || r.Solver != (api == RocSOLVER) || s.Alias {
 					continue
 				}
 				for _, w := range widths {
@@ -33,7 +33,7 @@ func routineEntries() (entries []Entry) {
 			}
 		}
 	}
-	return append(entries, trsmExEntries()...)
+	return entries
 }
 
 func routineEntry(c *routine.Call, w width) Entry {
@@ -64,11 +64,14 @@ func declare(c *routine.Call, p routine.Param, w width) Param {
 	}
 	switch p.Kind {
 	case routine.ScalarParam:
-		return Param{Type: element(c.Scalars[p.Index].Type), Name: p.Name, Stars: 1, Const: true}
+		byPointer := !c.Routine.Solver
+		return Param{Type: element(c.Scalars[p.Index].Type), Name: p.Name, Stars: int(number(byPointer)), Const: byPointer}
 	case routine.OperandParam:
+		// rocSOLVER's matrices are never const, and C would not convert their arrays.
+		spec := &c.Routine.Operands[p.Index]
 		return Param{
 			Type: element(c.Operands[p.Index].Type), Name: p.Name, Stars: 1,
-			Const: c.Routine.Operands[p.Index].Access == routine.Read, Table: c.IsTable(p.Index) && !c.Ex,
+			Const: spec.Access == routine.Read && (!c.Routine.Solver || spec.Kind != routine.Matrix), Table: c.IsTable(p.Index) && !c.Ex,
 		}
 	default:
 		return Param{Type: cmp.Or(p.CType, w.integer), Name: p.Name}

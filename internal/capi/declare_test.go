@@ -57,16 +57,21 @@ func TestDeclarationsAreThoseOfRocBLAS(t *testing.T) {
 	assert.GreaterOrEqual(t, len(declared), ((71+6)*3+4*2)*2)
 }
 
-// One of each way in which hipBLAS departs from rocBLAS.
-const hipblasDeclarations = `
+// One of each way in which rocSOLVER and hipBLAS depart from rocBLAS.
+const otherDeclarations = `
+rocsolver_dgetrs_batched_64(rocblas_operation trans, int64_t n, int64_t nrhs, double *const A[], int64_t lda, const int64_t *ipiv, rocblas_stride stride_ipiv, double *const B[], int64_t ldb, int64_t batch_count)
+rocsolver_cheevj(rocblas_esort esort, rocblas_evect evect, rocblas_fill uplo, rocblas_int n, rocblas_float_complex *A, rocblas_int lda, float abstol, float *residual, rocblas_int max_sweeps, rocblas_int *n_sweeps, float *W, rocblas_int *info)
+hipblasSgetrfBatched(int n, float *const A[], int lda, int *ipiv, int *info, int batch_count)
+hipblasSgeqrfBatched(int m, int n, float *const A[], int lda, float *const tau[], int *info, int batch_count)
+hipblasDgels(hipblasOperation_t trans, int m, int n, int nrhs, double *A, int lda, double *B, int ldb, int *info, int *device_info)
 hipblasIcamaxStridedBatched_v2_64(int64_t n, const hipComplex *x, int64_t incx, hipblasStride stride_x, int64_t batch_count, int64_t *result)
 hipblasBfdot(int n, const hipblasBfloat16 *x, int incx, const hipblasBfloat16 *y, int incy, hipblasBfloat16 *result)
 hipblasZtrsvBatched(hipblasFillMode_t uplo, hipblasOperation_t transA, hipblasDiagType_t diag, int n, const hipblasDoubleComplex *const A[], int lda, hipblasDoubleComplex *const x[], int incx, int batch_count)
 hipblasNrm2BatchedEx_v2(int n, const void *x, hipDataType x_type, int incx, int batch_count, void *result, hipDataType result_type, hipDataType execution_type)
 hipblasGemmExWithFlags_v2(hipblasOperation_t transA, hipblasOperation_t transB, int m, int n, int k, const void *alpha, const void *A, hipDataType a_type, int lda, const void *B, hipDataType b_type, int ldb, const void *beta, void *C, hipDataType c_type, int ldc, hipblasComputeType_t compute_type, hipblasGemmAlgo_t algo, hipblasGemmFlags_t flags)`
 
-func TestDeclarationsAreThoseOfHipBLAS(t *testing.T) {
-	for want := range strings.SplitSeq(strings.TrimSpace(hipblasDeclarations), "\n") {
+func TestDeclarationsAreThoseOfRocSOLVERAndHipBLAS(t *testing.T) {
+	for want := range strings.SplitSeq(strings.TrimSpace(otherDeclarations), "\n") {
 		name, _, _ := strings.Cut(want, "(")
 		assert.Equal(t, want, declaration(*numbered(numberOf(name))))
 	}

@@ -54,14 +54,16 @@ var tables = [...]func() []Entry{
 	table(RocBLAS, func() [][]Entry {
 		return [][]Entry{memoryEntries, libraryEntries, versionEntries(RocBLAS), handleEntries, modeEntries, workspaceEntries, blasEntries()}
 	}),
-	table(RocSOLVER, func() [][]Entry { return [][]Entry{versionEntries(RocSOLVER)} }),
-	table(HipBLAS, func() [][]Entry { return [][]Entry{hipblasEntries(blasEntries())} }),
+	table(RocSOLVER, func() [][]Entry { return [][]Entry{versionEntries(RocSOLVER), routineEntries(RocSOLVER)} }),
+	table(HipBLAS, func() [][]Entry { return [][]Entry{hipblasEntries(blasEntries()), hipblasSolverEntries()} }),
 	table(HIP, func() [][]Entry {
 		return [][]Entry{errorEntries, deviceEntries, allocationEntries, copyEntries(), streamEntries, eventEntries, graphEntries}
 	}),
 }
 
-func blasEntries() []Entry { return append(transferEntries(), routineEntries()...) }
+func blasEntries() []Entry {
+	return slices.Concat(transferEntries(), routineEntries(RocBLAS), trsmExEntries())
+}
 
 func table(api *API, lists func() [][]Entry) func() []Entry {
 	return sync.OnceValue(func() []Entry {

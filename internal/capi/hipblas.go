@@ -148,25 +148,3 @@ func (h *handle) manageWorkspace() bool {
 	h.useWorkspace(device.Span{})
 	return !managed
 }
-
-// without drops parameters. Each takes the argument of the one that is named for it, or else 0.
-func (e Entry) without(sources map[string]string) Entry {
-	all, run := e.Params, e.run
-	e.Params = slices.DeleteFunc(slices.Clone(all), func(p Param) bool { _, dropped := sources[p.Name]; return dropped })
-	places := make([]int, len(all))
-	for i, p := range all {
-		if places[i] = e.index(p.Name); places[i] < 0 {
-			places[i] = e.index(sources[p.Name])
-		}
-	}
-	e.run = func(l *Library, args []int) error {
-		full := make([]int, len(places))
-		for i, place := range places {
-			if place >= 0 {
-				full[i] = args[place]
-			}
-		}
-		return run(l, full)
-	}
-	return e
-}

@@ -2,6 +2,7 @@ package capi
 
 import (
 	"encoding/binary"
+	"math"
 	"sync"
 
 	"github.com/vkblas/vkblas/internal/device"
@@ -36,10 +37,15 @@ func (l *Library) callRoutine(m modes, c *routine.Call, params []routine.Param, 
 		return m.ask(c)
 	}
 	// Pointers come second: how much they point to depends on the values.
-	onHost := m.pointerMode == hostMode
+	// rocSOLVER has no pointer modes: its scalars come by value, and all else is on the device.
+	solver := c.Routine.Solver
+	onHost := m.pointerMode == hostMode && !solver
 	var scattered [len(c.Operands)][][]byte
 	for i := range params {
 		switch p, pointer := &params[i], args[i]; {
+		case p.Kind == routine.ScalarParam && solver:
+			s := &c.Scalars[p.Index]
+			s.OnDevice, s.Value = false, complex(math.Float64frombits(uint64(args[i])), 0)
 		case pointer == 0:
 		case p.Kind == routine.ScalarParam:
 			l.bindScalar(&c.Scalars[p.Index], pointer, onHost)

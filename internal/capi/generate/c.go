@@ -48,7 +48,11 @@ func prototype(e capi.Entry, inHeader bool) string {
 // words are the expressions that pass an entry's arguments to Go.
 func words(e capi.Entry) (words []string) {
 	for _, p := range e.Params {
-		words = append(words, "(intptr_t)"+p.Name)
+		if p.Stars == 0 && (p.Type == "float" || p.Type == "double") {
+			words = append(words, "bits_of("+p.Name+")")
+		} else {
+			words = append(words, "(intptr_t)"+p.Name)
+		}
 	}
 	if e.Result != "" {
 		words = append(words, "(intptr_t)&answer")
