@@ -96,7 +96,7 @@ func (s *session) count() error {
 	var faults []error
 	var moved, slots float64
 	for _, p := range s.probes(plans[0].Digested) {
-		excused := slices.Contains(overLimits, p.Routine.Name)
+		excused := slices.Contains(overLimits, p.Routine.Name) || p.Routine.Solver
 		if excused && s.only != "counts" {
 			continue
 		}

@@ -22,7 +22,11 @@ const operandBytes = 1 << 20
 func (s *session) probes(signatures []harness.Case) (all []probe) {
 	for _, c := range signatures {
 		var probes []probe
-		if c.Routine.Fast {
+		if c.Routine.Solver {
+			if s.only == "counts" {
+				probes = solverProbes(c)
+			}
+		} else if c.Routine.Fast {
 			probes = s.productProbes(c)
 		} else if !conjugates(c) {
 			probes = streamingProbes(c)
@@ -70,6 +74,14 @@ func streamingProbes(c harness.Case) []probe {
 	call := probes[0].Shape()
 	if bytes, _ := call.Bytes(); c.Routine.Flops != nil && c.Routine.Flops(call) > mostFlopsPerByte*bytes {
 		return nil
+	}
+	return probes
+}
+
+// solverProbes are batches of small systems with one right-hand side. No limit is set for them.
+func solverProbes(c harness.Case) (probes []probe) {
+	for n := 4; n <= 32; n *= 2 {
+		probes = append(probes, probe{resized(c.Orientations()[0], n, n, 1, 4096/n/n*4), true})
 	}
 	return probes
 }
