@@ -3,19 +3,15 @@
 // A = P·L·U, and solves with it. Each element takes its terms by rising column, however the work is shared out.
 #include "skeleton/team.glsl"
 
-// The first row of the largest magnitude in column k. Every NaN counts as the same, and as larger than Inf.
+// The first row of the largest magnitude in column k.
 int pivotRow(int k) {
     Real best = 0;
     int row = k;
     LINE(i, k, args.rows) {
-        Real size = min(absSum(at(i, k)), INF + 1);
+        Real size = pivotSize(at(i, k));
         if (size > best) best = size, row = i;
     }
-    LEVELS(distance, TEAM) {
-        uvec4 other = exchanged(uvec4(wordsOf(best).xy, row, 0), distance);
-        Real size = realOf(other);
-        if (size > best || size == best && int(other.z) < row) best = size, row = int(other.z);
-    }
+    LEVELS(distance, TEAM) takeBetter(best, row, distance);
     return row;
 }
 

@@ -15,6 +15,21 @@ func defineSolver(name, outside string) *Kernel {
 	return define(k)
 }
 
+// The sizes of shaders/small_factor.comp.
+const smallFactorGroup, fewestSmallRows, mostSmallRows = 64, 4, 32
+
+// smallFactorKernel has the bits of the LU and Cholesky kernels. With the guard it would be too long to unroll.
+var smallFactorKernel = define(Kernel{
+	Name: "small_factor", Types: realTypes, constants: []string{"rows", "cholesky"},
+	variants: func(_ *target, v Variant) (all []Variant) {
+		for rows := fewestSmallRows; rows <= mostSmallRows && !v.Guard; rows *= 2 {
+			all = append(all, v.with(rows), v.with(rows, 1))
+		}
+		return all
+	},
+	limits: func(Variant) Limits { return Limits{Waves: 1} }, // shared memory is the limit
+})
+
 // teamBytes is the shared memory of shaders/skeleton/team.glsl.
 const teamBytes = 28160
 
@@ -29,7 +44,7 @@ type team struct {
 	onlyPivots bool
 }
 
-// teamArguments is the skeleton's push constant block.
+// teamArguments is the push constant block of shaders/lib/teams.glsl.
 type teamArguments struct {
 	a, b, list                       start
 	info                             uint64
@@ -68,17 +83,21 @@ func smallestTeam(slot, capacity int) int { return powerOfTwo(ceilDiv(vk.GroupSi
 
 // teamShape depends on the sizes and the type alone, since it decides the order of a sum.
 type teamShape struct {
-	inPlace                  bool
-	size, downs, chunk, slot int
+	variant                         Variant
+	group, size, downs, chunk, slot int
 }
 
-func (t *team) shape() (s teamShape) {
+func (t *team) shape(l *Launcher) teamShape {
+	s := teamShape{variant: l.blank(t.kernel, t.Type.String()), group: vk.GroupSize}
 	rows, cols := t.A.sides()
 	_, others := t.B.sides()
 	switch {
 	case t.onlyPivots:
-		s.inPlace, s.size, s.downs = true, min(powerOfTwo(others), vk.GroupSize), 1
+		s.variant, s.size, s.downs = s.variant.with(1), min(powerOfTwo(others), vk.GroupSize), 1
 		s.chunk = s.size
+	case t.kernel != qrKernel && t.mode&flagFactors != 0 && rows == cols && rows <= mostSmallRows && others <= 1 && !t.Type.IsComplex() && !s.variant.Guard:
+		s.group, s.size, s.downs, s.chunk = smallFactorGroup, max(powerOfTwo(rows), fewestSmallRows), 1, others
+		s.variant = l.blank(smallFactorKernel, t.Type.String()).with(s.size, oneIf(t.kernel == choleskyKernel))
 	case t.fits(fewColumns):
 		const widest = 64
 		if s.chunk = others; t.mode&(flagFactors|flagIdentity) == 0 {
@@ -91,7 +110,7 @@ func (t *team) shape() (s teamShape) {
 			s.downs = max(s.size/powerOfTwo(cols+s.chunk), 1)
 		}
 	default:
-		s.inPlace, s.size, s.downs = true, vk.GroupSize, min(max(powerOfTwo(rows)/8, 32), vk.GroupSize)
+		s.variant, s.size, s.downs = s.variant.with(1), vk.GroupSize, min(max(powerOfTwo(rows)/8, 32), vk.GroupSize)
 		s.chunk = s.size / s.downs
 	}
 	return s
@@ -100,14 +119,14 @@ func (t *team) shape() (s teamShape) {
 func (*team) Workspace(*Launcher) int { return 0 }
 
 func (t *team) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
-	s := t.shape()
-	pipeline, err := l.pipeline(l.blank(t.kernel, t.Type.String()).with(oneIf(s.inPlace)))
+	s := t.shape(l)
+	pipeline, err := l.pipeline(s.variant)
 	if err != nil {
 		return nil, err
 	}
 	rows, cols := t.A.sides()
 	_, others := t.B.sides()
-	perGroup, first := vk.GroupSize/s.size, len(commands)
+	perGroup, first := s.group/s.size, len(commands)
 	// A term costs about as much as loading it, and a swap four cache lines.
 	cost := perGroup * (min(rows, cols)*rows*(cols+s.chunk)*t.Type.Size() + 64)
 	if t.onlyPivots {

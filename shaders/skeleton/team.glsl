@@ -1,38 +1,15 @@
 // A team of invocations works on one problem: a matrix A, with some columns of B to its right. The workgroup reads its
 // problems into shared memory once, and writes them once. A problem that is too large for that is worked on in place.
 // A kernel defines `int work()`, which returns LAPACK's info. All its loops around a sync or an exchange are uniform.
-#include "lib/solver.glsl"
+#include "lib/teams.glsl"
 
 layout(constant_id = 1) const bool IN_PLACE = false;
 
-// Without FACTORS, A is a factorization already, and is not written.
-const uint FACTORS = 1 << 18, SOLVES = 1 << 19, HAS_LIST = 1 << 20, HAS_INFO = 1 << 21;
-// Earlier panels have written the info, which keeps the first failure.
-const uint CONTINUES = 1 << 22;
-// Only A's lower triangle is in use. B is taken to be the identity. The factors are those of the transpose.
-const uint LOWER_ONLY = 1 << 23, IDENTITY = 1 << 24, TRANSPOSED = 1 << 25;
-
-layout(push_constant) uniform Arguments {
-    // The list has a pivot or a reflector's weight for each column.
-    Start a, b, list;
-    Address info;
-    // The steps from a row to the next, and from a column.
-    ivec2 aSteps, bSteps;
-    // A workgroup takes chunk of B's other columns. A starts at row and column first of the caller's matrix.
-    int rows, cols, others, chunk, first;
-    // Of a team's 2^logTeam invocations, 2^logDowns stand side by side in a column. A problem has slot elements of shared memory.
-    uint logTeam, logDowns, slot, batches, flags;
-    uint unused[4];
-} args;
-
 const uint CAPACITY = 28160 / SIZE, AT_ONCE = 4;
-// A driver may run narrower subgroups than it reports.
-#define FULL_SUBGROUPS (gl_NumSubgroups * gl_SubgroupSize == GROUP)
 
 shared T memory[IN_PLACE ? 1 : CAPACITY];
-shared uvec4 mail[GROUP];
 
-uint invocation, firstBatch, slotStart;
+uint firstBatch, slotStart;
 int teammate, width;
 bool exists;
 Address a, b, list;
@@ -40,12 +17,11 @@ Address a, b, list;
 #define TEAM (1 << args.logTeam)
 #define DOWNS (1 << args.logDowns)
 #define ACROSSES (1 << (args.logTeam - args.logDowns))
-#define SHARED_OUT(i, from, end, lane, lanes) [[dont_unroll]] for (int i = (from) + (lane); i < (end); i += (lanes))
 // The team shares out a line, or the rows and the columns of a block.
 #define LINE(i, from, end) SHARED_OUT(i, from, end, teammate, TEAM)
 #define ROWS(i, from, end) SHARED_OUT(i, from, end, teammate & (DOWNS - 1), DOWNS)
 #define COLUMNS(j, from, end) SHARED_OUT(j, from, end, teammate >> args.logDowns, ACROSSES)
-#define STEPS(k, count) SHARED_OUT(k, 0, count, 0, 1)
+#define LEVELS(distance, lanes) [[dont_unroll]] for (uint distance = 1; distance < uint(lanes); distance *= 2)
 
 // An odd pitch spreads a row over the banks too.
 uint placeOf(int i, int j) { return uint(i + j * (args.rows | 1)); }
@@ -72,25 +48,6 @@ void sync() {
     if (IN_PLACE) memoryBarrierBuffer();
     barrier();
 }
-
-// Swaps words with the teammate whose number differs by that bit.
-uvec4 exchanged(uvec4 words, uint distance) {
-    // Only a constant distance is cheap on AMD.
-    if (FULL_SUBGROUPS && distance < min(gl_SubgroupSize, 32)) {
-        UNROLL(level, 5) if (distance == 1 << level) words = subgroupShuffleXor(words, 1 << level);
-        return words;
-    }
-    mail[invocation] = words;
-    barrier();
-    words = mail[invocation ^ distance];
-    barrier();
-    return words;
-}
-
-#define LEVELS(distance, lanes) [[dont_unroll]] for (uint distance = 1; distance < uint(lanes); distance *= 2)
-
-uvec4 wordsOf(Real x) { return alone(fromReal(x)); }
-Real realOf(uvec4 words) { return realPart(element(words, 0)); }
 
 // Takes multiples of row k out of some rows, from one column on. The multipliers are in column k, or if mirrored in row k.
 void eliminate(int k, int fromRow, int endRow, int fromColumn, bool mirrored) {
@@ -146,7 +103,7 @@ int work();
 
 void main() {
     careful = true;
-    invocation = FULL_SUBGROUPS ? gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID : gl_LocalInvocationIndex;
+    invocation = INVOCATION;
     teammate = int(invocation) & (TEAM - 1);
     firstBatch = gl_WorkGroupID.y * GROUP >> args.logTeam;
     uint problem = invocation >> args.logTeam, batch = min(firstBatch + problem, args.batches - 1);
@@ -160,9 +117,7 @@ void main() {
     sync();
 
     int info = work();
-    if (exists && teammate == 0 && gl_WorkGroupID.x == 0 && FLAG(HAS_INFO) && (!FLAG(CONTINUES) || loadInteger(args.info, batch, FLAG(WIDE_INFO)) == 0)) {
-        storeInteger(args.info, batch, FLAG(WIDE_INFO), info == 0 ? 0 : args.first + info);
-    }
+    if (exists && teammate == 0 && gl_WorkGroupID.x == 0) storeInfo(batch, info);
     if (IN_PLACE) return;
     if (teammate == 0) mail[problem].x = info;
     sync();
