@@ -68,7 +68,8 @@ var sample = sync.OnceValue(func() map[*routine.Signature]bool {
 			launching[name] = append(launching[name], c.Signature)
 		}
 	}
-	chosen := map[*routine.Signature]bool{}
+	// Small real problems have a kernel of their own.
+	chosen := map[*routine.Signature]bool{routine.Gesv.Signatures[0]: true}
 	for turn, name := range kernels {
 		chosen[launching[name][turn%len(launching[name])]] = true
 	}

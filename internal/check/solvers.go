@@ -8,10 +8,10 @@ import (
 // This file holds the solvers' cases. In their shapes k counts right-hand sides or reflectors, and a square matrix has order m.
 
 var (
-	// The quick shape fits shared memory. The edges lie around that limit, which is from 41 to 83 a side by type.
+	// The quick shapes fit shared memory, and the second registers. The edges lie around that limit, which is from 41 to 83 a side by type.
 	solverShapes = productLists{
-		quick:    []shape{{7, 5, 3, 8}},
-		digested: []shape{{7, 5, 3, 8}, {18, 21, 2, 8}, {90, 86, 2, 2}},
+		quick:    []shape{{7, 5, 3, 8}, {6, 6, 1, 8}},
+		digested: []shape{{7, 5, 3, 8}, {3, 3, 1, 8}, {18, 21, 2, 8}, {27, 27, 1, 8}, {90, 86, 2, 2}},
 		edges: []shape{
 			{1, 1, 1, 300}, {2, 3, 2, 70}, {4, 4, 1, 40}, {8, 8, 1, 9}, {13, 13, 1, 5}, {17, 9, 5, 5}, {29, 29, 1, 3}, {33, 40, 1, 3}, {5, 130, 140, 2}, {64, 64, 9, 2}, {97, 85, 3, 2},
 		},

@@ -63,6 +63,6 @@ func TestTranslate(t *testing.T) {
 }
 
 func TestMissingLibraryIsNamed(t *testing.T) {
-	_, err := load("absent")
+	_, err := load("absent", versions...)
 	assert.ErrorContains(t, err, "absent")
 }

@@ -27,8 +27,8 @@ type Library struct {
 func Open() (*Library, error) {
 	l := &Library{}
 	var cudartErr, cublasErr error
-	l.cudart, cudartErr = load("cudart")
-	l.cublas, cublasErr = load("cublas")
+	l.cudart, cudartErr = load("cudart", versions...)
+	l.cublas, cublasErr = load("cublas", versions...)
 	if err := errors.Join(cublasErr, cudartErr); err != nil {
 		return nil, fmt.Errorf("cuBLAS needs an NVIDIA card and the CUDA toolkit, 12 or 13, on the library path:\n%w", err)
 	}
@@ -46,7 +46,7 @@ func Open() (*Library, error) {
 	return l, nil
 }
 
-func load(name string) (library uintptr, first error) {
+func load(name string, versions ...int) (library uintptr, first error) {
 	for _, version := range versions {
 		for _, format := range fileFormats {
 			file := fmt.Sprintf(format, name, version)
@@ -96,11 +96,8 @@ func (l *Library) failure(library uintptr, name string, status uintptr) error {
 	if int32(status) == 0 {
 		return nil
 	}
-	namer := "cublasGetStatusName"
-	if library == l.cudart {
-		namer = "cudaGetErrorName"
-	}
-	function, err := lookUp(library, namer)
+	// cuSOLVER has no such function.
+	function, err := lookUp(library, map[uintptr]string{l.cublas: "cublasGetStatusName", l.cudart: "cudaGetErrorName"}[library])
 	if err != nil {
 		return fmt.Errorf("%s: status %d", name, int32(status))
 	}
@@ -119,8 +116,11 @@ func (l *Library) find(c *routine.Call) (function uintptr, name string) {
 	return 0, name
 }
 
-// Has reports whether cuBLAS has the call's entry point.
+// Has reports whether cuBLAS has the call's entry point, or with cuSOLVER can do a solver's work.
 func (l *Library) Has(c *routine.Call) bool {
+	if c.Routine.Solver {
+		return solverCalls[c.Function()] != nil && !c.Type().IsComplex()
+	}
 	function, _ := l.find(c)
 	return function != 0
 }

@@ -13,9 +13,10 @@ import (
 // Peer is cuBLAS as a harness.Library.
 type Peer struct {
 	*Library
-	slots  map[int]slot
-	tables harness.Tables[uintptr]
-	host   runtime.Pinner
+	slots   map[int]slot
+	tables  harness.Tables[uintptr]
+	host    runtime.Pinner
+	solvers solverState
 }
 
 type slot struct {
@@ -92,13 +93,20 @@ func (p *Peer) Attach(b *harness.Bound) (_ func() error, err error) {
 		s.Type.Put(value, s.Value)
 		at.Scalars[i] = pin(value)
 	}
+	if b.Call.Routine.Solver {
+		return p.bindSolver(b.Call, at)
+	}
 	return p.bind(b.Call, at, onHost)
 }
 
 func (p *Peer) table(m *harness.Members) (uintptr, error) {
-	members := make([]byte, 0, 8*m.Count)
-	for b := range m.Count {
-		members = binary.LittleEndian.AppendUint64(members, uint64(p.address(m.At(b))))
+	return p.tableOf(m.Count, func(b int) uintptr { return p.address(m.At(b)) })
+}
+
+func (p *Peer) tableOf(count int, member func(b int) uintptr) (uintptr, error) {
+	members := make([]byte, 0, 8*count)
+	for b := range count {
+		members = binary.LittleEndian.AppendUint64(members, uint64(member(b)))
 	}
 	address, err := p.alloc(len(members))
 	if err != nil {
@@ -110,7 +118,7 @@ func (p *Peer) table(m *harness.Members) (uintptr, error) {
 // Close implements harness.Library.
 func (p *Peer) Close() error {
 	defer p.host.Unpin()
-	err := p.tables.Keep(0)
+	err := errors.Join(p.tables.Keep(0), p.closeSolvers())
 	for _, slot := range p.slots {
 		err = errors.Join(err, p.free(slot.address))
 	}

@@ -85,7 +85,7 @@ func (m testMatrix) at(i, j int) complex128 {
 	small := math.Ldexp(1, -(math.Ilogb(float64(max(m.rows, m.cols)))+2)/2)
 	switch m.content {
 	case routine.Pivots:
-		return complex(float64(1+random%uint64(m.rows)), 0)
+		return complex(float64(i+1+int(random%uint64(m.rows-i))), 0)
 	case routine.Weights:
 		return complex(1.25+real(x)/2, imag(x)/4) * complex(float64(min(random%8, 1)), 0)
 	case routine.Reflectors:

@@ -22,6 +22,8 @@ func (p problem) equivalents(has func(*routine.Call) bool) (ways []problem) {
 		return []problem{p.by(queued)}
 	case signature(p.routine, p.typ) == nil || p.method == multiplyAdds || p.portable:
 		return nil
+	case p.routine.Solver:
+		return slices.DeleteFunc(asPeersSolver(p), func(way problem) bool { return !has(new(way.toCase()).Shape()) })
 	case p.isBanded() && p.N > 1<<16:
 		return nil // one call of cuBLAS's sbmv on 38 million rows did not end within a minute
 	case p.routine.Fast && p.method == queued:

@@ -66,3 +66,17 @@ func (pl *plan) largeSolvers() {
 		}
 	}
 }
+
+// asPeersSolver lists the work in the forms that the peer may have: it has one for each routine, and reports nothing of its sweeps.
+func asPeersSolver(p problem) (ways []problem) {
+	if p.form == routine.Plain {
+		return []problem{p}
+	}
+	if p.routine.Has(routine.Sweeps) {
+		p.routine = routine.Syev
+	}
+	for _, p.form = range batchForms {
+		ways = append(ways, p.withOwnSizes())
+	}
+	return ways
+}
