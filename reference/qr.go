@@ -124,8 +124,8 @@ func (s *Solve) outsideRange(a Matrix, x vector) float64 {
 	x = over(x, norm1(x))
 	weights := project(x)
 	for j, column := range slices.Backward(coordinates) {
-		if column[j] == 0 {
-			return 0
+		if real(column[j]) <= 16*float64(a.Rows)*s.Eps {
+			return 0 // rounding alone may have chosen this direction
 		}
 		weights[j] /= column[j]
 		addMultiple(weights, -weights[j], column[:j])
