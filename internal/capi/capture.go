@@ -31,7 +31,7 @@ type part struct {
 }
 
 func newGraph(origin *stream) *graph {
-	return &graph{streams: []*stream{origin}, parts: []part{{calls: &engine.Capture{}}}, users: 1}
+	return &graph{streams: []*stream{origin}, parts: []part{{calls: engine.NewCapture()}}, users: 1}
 }
 
 // add checks the work as a call of h, and keeps it.
@@ -45,7 +45,7 @@ func (g *graph) add(h *engine.Handle, w work) error {
 		return fail(hipIllegalState, "the capture has ended")
 	case w.onHost:
 		last.then = w
-		g.parts = append(g.parts, part{calls: &engine.Capture{}})
+		g.parts = append(g.parts, part{calls: engine.NewCapture()})
 	default:
 		g.failure = w.run(h.Into(last.calls))
 	}

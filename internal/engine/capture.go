@@ -8,6 +8,9 @@ import (
 // Capture gathers calls as Record does, but from any handles of one device and with no function around them.
 type Capture struct{ recorder recorder }
 
+// NewCapture returns an empty one. Its calls are logged as they are made.
+func NewCapture() *Capture { return &Capture{recorder{logsAtOnce: true}} }
+
 // Into returns a handle whose calls go to c, and do not run.
 func (h *Handle) Into(c *Capture) *Handle {
 	return h.derive(func(d *Handle) { d.recorder, d.workspace = &c.recorder, device.Span{} })

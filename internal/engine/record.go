@@ -37,6 +37,8 @@ var errEnded = status.Because(status.InvalidHandle, "the recording that this han
 
 type recorder struct {
 	ended atomic.Bool
+	// logsAtOnce is for calls that will be replayed by a handle without their logs.
+	logsAtOnce bool
 
 	mu    sync.Mutex
 	calls int
@@ -90,12 +92,12 @@ func (h *Handle) capture(calls func(*Handle) error) (*recorder, error) {
 	return r, cmp.Or(err, r.spoiled)
 }
 
-// record checks a call and keeps it. It is logged when it is replayed, or now if it is bad.
+// record checks a call and keeps it. It is logged when it is replayed, or now if it is bad or captured.
 func (h *Handle) record(c *routine.Call, err error) error {
 	if err == nil {
 		err = h.keep(h.newPlacement(c))
 	}
-	if err != nil {
+	if err != nil || h.recorder.logsAtOnce {
 		h.logCall(c)
 	}
 	return err

@@ -24,3 +24,11 @@ func fortranType(p capi.Param) string {
 	}
 	return cmp.Or(fortranTypes[p.Type], "integer(c_int)")
 }
+
+// fortranDummy passes by value, but for the one result that rocBLAS's module takes by reference.
+func fortranDummy(p capi.Param) string {
+	if p.Type == "rocblas_pointer_mode" && p.Stars > 0 {
+		return "integer(c_int)"
+	}
+	return fortranType(p) + ", value"
+}

@@ -35,7 +35,8 @@ func main() {
 	g := &generator{dir: os.Args[1], enums: map[string][]enum{}}
 	g.templates = template.Must(template.New("").Funcs(template.FuncMap{
 		"api": apiNamed, "entries": entriesOf, "prototype": prototype, "words": words, "statuses": statuses,
-		"enums": g.enumsOf, "members": g.members, "fortran": fortranType, "result": resultOf, "upper": strings.ToUpper, "split": strings.Fields,
+		"enums": g.enumsOf, "members": g.members, "fortran": fortranType, "dummy": fortranDummy,
+		"result": resultOf, "upper": strings.ToUpper, "split": strings.Fields,
 	}).ParseFS(sources, "*.tmpl"))
 	err := errors.Join(g.writeTree("include"), g.writeTree("rocm"), g.writeTree("forwards"))
 	for _, api := range capi.APIs {
