@@ -20,11 +20,6 @@ func (a *allocation) holds(address uint64) bool {
 	return a != nil && address-a.start < uint64(a.Size())
 }
 
-// from is the rest of the allocation from an address in it.
-func (a *allocation) from(address uint64) device.Span {
-	return a.Slice(int(address-a.start), a.Size(), 1)
-}
-
 func (a *allocation) class() int { return bits.Len(uint(a.Size())) - 1 }
 
 // allocations finds the live allocation that holds an address, in a time that does not grow with their number.

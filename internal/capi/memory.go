@@ -164,7 +164,7 @@ func (l *Library) devicePointer(_ *engine.Handle, args []int) error {
 	if !found {
 		return fail(status.InvalidPointer, "%#x is not in live memory from hipHostMalloc", host)
 	}
-	return cmp.Or(checkFlags(args[2], 0), store("device", args[0], s.from(host).Address()))
+	return cmp.Or(checkFlags(args[2], 0), store("device", args[0], s.Address()+host-s.start))
 }
 
 func (l *Library) pointerAttributes(_ *engine.Handle, args []int) error {
@@ -176,7 +176,7 @@ func (l *Library) pointerAttributes(_ *engine.Handle, args []int) error {
 	}{}
 	address := uint64(args[1])
 	if s, found := l.pinned.find(address); found {
-		attributes.kind, attributes.devicePointer, attributes.hostPointer = hostMemory, s.from(address).Address(), address
+		attributes.kind, attributes.devicePointer, attributes.hostPointer = hostMemory, s.Address()+address-s.start, address
 	} else if l.span(args[1]).Size() > 0 {
 		attributes.kind, attributes.devicePointer = deviceMemory, address
 	} else {

@@ -12,17 +12,24 @@ import (
 
 // span is the device or pinned memory from a pointer to the end of its allocation.
 // A bad pointer is an error only if the call comes to use it.
-func (l *Library) span(pointer int) device.Span {
-	if pointer == 0 {
-		return device.Span{}
+func (l *Library) span(pointer int) (s device.Span) {
+	if pointer != 0 {
+		l.point(&s, pointer)
 	}
+	return s
+}
+
+// point is span for a pointer that is not null. It works in place, since copies of a span add up in a small call.
+func (l *Library) point(s *device.Span, pointer int) {
 	address := uint64(pointer)
 	for _, table := range [...]*allocations{&l.allocations, &l.pinned, &l.pinnedOnDevice} {
-		if s, found := table.find(address); found {
-			return s.from(address)
+		if a, found := table.find(address); found {
+			*s = a.Span
+			s.Skip(int(address - a.start))
+			return
 		}
 	}
-	return device.InvalidSpan(address, notLive(pointer))
+	*s = device.InvalidSpan(address, notLive(pointer))
 }
 
 func notLive(pointer int) string {

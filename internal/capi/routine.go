@@ -82,7 +82,7 @@ func setValue(c *routine.Call, p *routine.Param, arg int) {
 func (l *Library) bindScalar(s *routine.Scalar, pointer int, onHost bool) {
 	size := s.Type.Size()
 	if !onHost {
-		if s.Span = l.span(pointer); s.Span.Size() > size {
+		if l.point(&s.Span, pointer); s.Span.Size() > size {
 			s.Span = s.Span.Slice(0, size, 1)
 		}
 	} else if data := l.hostInput(pointer, size); data != nil {
@@ -101,7 +101,7 @@ func (l *Library) bindOperand(c *routine.Call, i, pointer int, onHost bool) [][]
 	spec, o := &c.Routine.Operands[i], &c.Operands[i]
 	switch {
 	case !onHost || spec.IsArray():
-		o.Span = l.span(pointer)
+		l.point(&o.Span, pointer)
 	case spec.ByValue && c.Form != routine.Plain:
 		// Only a shared flag of -2 is looked at, and callers pass device memory here too.
 		if o.Host = l.host(pointer, o.Type.Size()); o.Host == nil {

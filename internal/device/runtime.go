@@ -21,6 +21,9 @@ func (d *Device) AllocPinned(size int) (Span, []byte, error) {
 	return Span{buffer: &buffer{&allocation{device: d, region: region}}, size: size}, host, nil
 }
 
+// Skip drops that many of its bytes from the start of s.
+func (s *Span) Skip(bytes int) { s.offset, s.size = s.offset+bytes, s.size-bytes }
+
 // Fill is the task that repeats a word through s, which is whole aligned words.
 func (d *Device) Fill(s Span, word uint32) (Task, error) {
 	u, err := s.Claim("dst", d)
