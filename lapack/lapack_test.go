@@ -153,6 +153,27 @@ func TestAReflectorNeitherOverflowsNorVanishes(t *testing.T) {
 	}
 }
 
+func TestLeastSquaresAtTheEndsOfTheRange(t *testing.T) {
+	for _, m := range []int{3, 9000} {
+		for _, scale := range []float32{0x1p126, 0x1p-149} {
+			column := func(x ...float32) []float32 {
+				for i := range x {
+					x[i] *= scale
+				}
+				return append(x, make([]float32, m-len(x))...)
+			}
+			// The norm of the first column does not fit, or has two bits.
+			a, b := up(t, append(column(3, 3, 1), column(1, -2, 0)...)...), up(t, column(2, 2, 3)...)
+			require.NoError(t, lapack.Gels(shared(t), blas.NoTrans, m, 2, 1, a, m, b, m, new(int32)))
+			assert.InDeltaSlice(t, []float64{69.0 / 86, 7.0 / 86}, down(t, b)[:2], 1e-6, "%d rows of %g", m, scale)
+
+			a, b = up(t, column(3, 3, 1)...), up(t, append(column(2)[:1], slices.Repeat([]float32{inf}, m-1)...)...)
+			require.NoError(t, lapack.Gels(shared(t), blas.NoTrans, 1, m, 1, a, 1, b, m, new(int32)))
+			assert.InDeltaSlice(t, []float64{6.0 / 19, 6.0 / 19, 2.0 / 19}, down(t, b)[:3], 1e-6, "%d columns of %g", m, scale)
+		}
+	}
+}
+
 func TestEigenvaluesAtTheEndsOfTheRange(t *testing.T) {
 	for _, scale := range []float32{0x1p125, 0x1p-149} {
 		values := room[float32](t, 2)

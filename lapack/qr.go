@@ -11,6 +11,7 @@ import (
 // B has max(m, n) rows, of which the right-hand sides fill the first, and X replaces the first. After a least-squares
 // solution, the other rows have the norm of its residual. QR factors replace A, or LQ factors if m < n.
 // The info is the place of the first zero on the triangular factor's diagonal, and that problem keeps its B.
+// An A or a B near an end of the range is scaled on the way, as in LAPACK.
 //
 // rocSOLVER: rocsolver_{s,d,c,z}gels.
 func Gels[T blas.Number, I Info](h *blas.Handle, trans blas.Operation, m, n, nrhs int, a blas.Slice[T], lda int, b blas.Slice[T], ldb int, info I) error {

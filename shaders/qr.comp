@@ -41,8 +41,31 @@ void reflectColumns(int k, T weight, int fromColumn) {
     sync();
 }
 
+int shiftOfColumns(int from, int end) {
+    Real largest = 0;
+    COLUMNS(j, from, end) ROWS(i, 0, args.rows) largest = max(largest, largestPart(at(i, j)));
+    LEVELS(distance, TEAM) largest = max(largest, realOf(exchanged(wordsOf(largest), distance)));
+    return shiftFor(rangeOf(largest));
+}
+
+// Scales A and B, or if solved undoes that in R, X and the residuals.
+void rescale(int aShift, int bShift, bool solved) {
+    if (aShift != 0 || bShift != 0) COLUMNS(j, 0, width) ROWS(i, 0, args.rows) {
+        int given = j < args.cols ? aShift : bShift, undone = j < args.cols ? (i <= j ? -aShift : 0) : (i < args.cols ? aShift : 0) - bShift;
+        put(i, j, scaled(at(i, j), solved ? undone : given));
+    }
+    sync();
+}
+
 int work() {
-    int count = min(args.rows, args.cols);
+    int count = min(args.rows, args.cols), aShift, bShift;
+    bool solves = !IN_PLACE && FLAG(SOLVES);
+    if (solves) {
+        aShift = shiftOfColumns(0, args.cols);
+        bShift = shiftOfColumns(args.cols, width);
+        sync();
+        rescale(aShift, bShift, false);
+    }
     STEPS(done, count) {
         int k = FLAG(TRANSPOSED) ? done : count - 1 - done;
         T weight;
@@ -51,6 +74,10 @@ int work() {
         if (FLAG(FACTORS) && FLAG(HAS_LIST) && exists && teammate == 0) store(offsetBy(list, k), weight);
         reflectColumns(k, conjugated(weight, FLAG(TRANSPOSED)), FLAG(FACTORS) ? k + 1 : args.cols);
     }
-    if (!IN_PLACE && FLAG(SOLVES)) substitute(true, false, false);
-    return FLAG(HAS_INFO) ? firstZeroOnDiagonal() : 0;
+    int info = FLAG(HAS_INFO) ? firstZeroOnDiagonal() : 0;
+    if (solves) {
+        substitute(true, false, false);
+        rescale(aShift, bShift, true);
+    }
+    return info;
 }

@@ -70,9 +70,15 @@ func (s Solver) LeastSquares(shortest bool) Job {
 			return InOrder(s.substitution(s.A.triangle(true, false).Transpose(true), s.B), s.ApplyQ(false))
 		}
 	}
+	_, others := s.B.sides()
 	weights := cols * s.Type.Size()
-	return s.inSlabs(weights, func(slab Solver, _ int, workspace uint64) Job {
-		slab.List.Operand = Operand{Base: workspace, Steps: [3]int{2: weights}}
-		return InOrder(slab.QR(), slab.aside(given, solve))
+	return s.inSlabs(rangeBytes+weights, func(slab Solver, _ int, workspace uint64) Job {
+		slab.scaling = scaling{workspace, rows + cols - given}
+		slab.List.Operand = Operand{Base: workspace + uint64(slab.Batch*rangeBytes), Steps: [3]int{2: weights}}
+		return InOrder(
+			ZeroList(s.Type, Operand{Base: workspace, Steps: [3]int{2: rangeBytes}}, rangeBytes/s.Type.Size(), slab.Batch),
+			slab.inPlace(slab.A, flagMeasures, 1, 0), slab.inPlace(slab.B.block(0, 0, given, others), flagMeasures, 0, 1),
+			slab.inPlace(slab.A, 0, 1, 0), slab.QR(), slab.aside(given, solve), slab.inPlace(slab.A.block(0, 0, cols, cols), flagUpperOnly, -1, 0),
+		)
 	})
 }

@@ -19,6 +19,8 @@ type Solver struct {
 	A, B Matrix
 	// List has a pivot, a reflector's weight or an eigenvalue for each column. It and Info are absent without a Base.
 	List, Info Numbers
+
+	scaling
 }
 
 // Numbers is an operand of integers or reals, which if Wide have 64 bits.
@@ -59,7 +61,9 @@ func (s *Solver) flags() Flags {
 
 // from is count problems from first on.
 func (s Solver) from(first, count int) Solver {
-	s.Batch = count
+	if s.Batch = count; s.ranges != 0 {
+		s.ranges += uint64(first * rangeBytes)
+	}
 	for _, o := range []*Operand{&s.A.Operand, &s.B.Operand, &s.List.Operand, &s.Info.Operand} {
 		if o.Base != 0 {
 			*o = o.at([3]int{2: first})
@@ -167,6 +171,8 @@ func (s Solver) throughWorkspace(given int, start Flags, solve func(Solver) Job)
 	rows, cols := s.B.sides()
 	return s.inSlabs(scratchMatrices(s.Type, 0, rows, cols).Steps[2], func(slab Solver, _ int, workspace uint64) Job {
 		x := scratchMatrices(s.Type, workspace, rows, cols)
-		return InOrder(&move{slab.on(slab.B, x), given, start}, solve(slab.on(slab.A, x)), &move{Solver{s.Type, slab.Batch, false, x, slab.B, Numbers{}, slab.Info}, rows, 0})
+		back := slab
+		back.A, back.B = x, slab.B
+		return InOrder(&move{slab.on(slab.B, x), given, start, [2]int32{0, 1}}, solve(slab.on(slab.A, x)), &move{back, rows, 0, [2]int32{1, -1}})
 	})
 }

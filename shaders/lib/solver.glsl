@@ -45,3 +45,12 @@ Real root(Real x) {
     Real found = squareRoot(!ordinary ? ONE : subnormal ? lifted(x) : x);
     return !ordinary ? x : subnormal ? found - fieldBits(LIFT / 2) : found;
 }
+
+// Least squares moves a matrix away from the ends of the range, as LAPACK does, by so many binades.
+const int MARGIN = 2 * MANTISSA;
+
+// Says whether a magnitude is above the low margin, and whether it is in the high one.
+bvec2 rangeOf(Real size) { return bvec2(field(size) > MARGIN, field(size) > 2 * BIAS - MARGIN); }
+
+// The range is that of a matrix's largest element.
+int shiftFor(bvec2 range) { return range.y ? -MARGIN : range.x ? 0 : MARGIN; }
