@@ -84,6 +84,8 @@ linters:
             - github.com/vkblas/vkblas/internal/routine
             - github.com/vkblas/vkblas/internal/engine
             - github.com/vkblas/vkblas/internal/capi
+            - github.com/vkblas/vkblas/internal/front
+            - github.com/vkblas/vkblas/internal/kernel
         harness:
           list-mode: lax
           files: ["${config-path}/internal/harness/**", "!$test"]
@@ -98,12 +100,20 @@ linters:
             - github.com/vkblas/vkblas/internal/device
             - github.com/vkblas/vkblas/internal/routine
             - github.com/vkblas/vkblas/internal/engine
+        dense:
+          list-mode: lax
+          files: ["${config-path}/dense/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/vkblas/vkblas/blas
+            - github.com/vkblas/vkblas/lapack
         vkgonum:
           list-mode: lax
           files: ["${config-path}/vkgonum/**", "!$test"]
           deny: *ours
           allow:
             - github.com/vkblas/vkblas/blas
+            - github.com/vkblas/vkblas/dense
         without-gonum:
           list-mode: lax
           files: ["$all", "!${config-path}/{vkgonum,examples,cmd}/**", "!${config-path}/internal/sweep/**", "!$test"]
@@ -114,6 +124,8 @@ linters:
           deny: *ours
           allow:
             - github.com/vkblas/vkblas/blas
+            - github.com/vkblas/vkblas/dense
+            - github.com/vkblas/vkblas/lapack
         tools:
           list-mode: lax
           files: ["${config-path}/cmd/**", "${config-path}/internal/{check,bench,sweep,tune,cublas}/**", "!$test"]

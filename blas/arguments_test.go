@@ -55,8 +55,14 @@ var fronts = []struct {
 	{routine.Iamin, 0, locate(reference.Iamin), forms{
 		blas.Iamin[c64, []int32], blas.IaminBatched[c64, []int32], blas.IaminStridedBatched[c64, []int32],
 	}},
-	{routine.Argmax, 0, argmax, forms{
+	{routine.Argmax, 0, extreme(reference.Argmax), forms{
 		blas.Argmax[f32, []int64, []f32], blas.ArgmaxBatched[f32, []int64, []f32], blas.ArgmaxStridedBatched[f32, []int64, []f32],
+	}},
+	{routine.Argmin, 0, extreme(reference.Argmin), forms{
+		blas.Argmin[f32, []int64, []f32], blas.ArgminBatched[f32, []int64, []f32], blas.ArgminStridedBatched[f32, []int64, []f32],
+	}},
+	{routine.SignedSum, 0, sum, forms{
+		blas.Sum[f32, []f32], blas.SumBatched[f32, []f32], blas.SumStridedBatched[f32, []f32],
 	}},
 	{routine.Axpy, 0, axpy, forms{
 		blas.Axpy[c64, c64], blas.AxpyBatched[c64, c64], blas.AxpyStridedBatched[c64, c64],
@@ -101,7 +107,7 @@ var fronts = []struct {
 		blas.Dgmm[c64], blas.DgmmBatched[c64], blas.DgmmStridedBatched[c64],
 	}},
 	{routine.Gemv, 0, gemv, forms{
-		blas.Gemv[c64, c64, c64], blas.GemvBatched[c64, c64, c64, c64], blas.GemvStridedBatched[c64, c64, c64, c64],
+		blas.Gemv[c64, c64, c64, c64], blas.GemvBatched[c64, c64, c64, c64], blas.GemvStridedBatched[c64, c64, c64, c64],
 	}},
 	{routine.Geam, 0, geam, forms{
 		blas.Geam[c64, c64, c64], blas.GeamBatched[c64, c64, c64], blas.GeamStridedBatched[c64, c64, c64],
@@ -147,6 +153,7 @@ func TestEveryRoutineHasItsFronts(t *testing.T) {
 	for _, front := range fronts {
 		has[fmt.Sprint(front.routine.Name, front.exec != 0)] = true
 	}
+	has[fmt.Sprint(routine.Map.Name, false)] = true // its one form has tests of its own
 	for _, r := range routine.All {
 		for _, s := range r.Signatures {
 			assert.True(t, has[fmt.Sprint(r.Name, s.Exec != 0)] || tracedFronts[r][0] != nil || r.Solver, "%s, execution type %v", r.Name, s.Exec)
@@ -193,13 +200,23 @@ func locate(oracle func(int, []c64, int) int) func(*fixture) {
 	}
 }
 
-func argmax(f *fixture) {
-	x, indices, values := f.reals(2), make([]int64, f.batches), make([]f32, f.batches)
-	f.call(length, x, f.batchCount(), indices, values)
+func sum(f *fixture) {
+	x, got := f.reals(2), make([]f32, f.batches)
+	f.call(length, x, f.batchCount(), got)
 	for b := range f.batches {
-		index, value := reference.Argmax(length, x.at(b), x.inc)
-		assert.EqualValues(f, index, indices[b])
-		assert.Equal(f, value, values[b])
+		near(f, reference.SignedSum(length, x.at(b), x.inc).Re.Float64(), got[b])
+	}
+}
+
+func extreme(oracle func(int, []f32, int) (int, f32)) func(*fixture) {
+	return func(f *fixture) {
+		x, indices, values := f.reals(2), make([]int64, f.batches), make([]f32, f.batches)
+		f.call(length, x, f.batchCount(), indices, values)
+		for b := range f.batches {
+			index, value := oracle(length, x.at(b), x.inc)
+			assert.EqualValues(f, index, indices[b])
+			assert.Equal(f, value, values[b])
+		}
 	}
 }
 

@@ -49,42 +49,56 @@ func AxpbyStridedBatched[T Element, A, B Scalar[T]](
 }
 
 // CopyBatched is [Copy] for each member of a [Batch].
-func CopyBatched[T Number](
+func CopyBatched[T Element](
 	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int,
 ) error {
 	return batched(routine.Copy, batchCount).ints(n).run(h, x.operand(incx), y.operand(incy))
 }
 
 // CopyStridedBatched is [Copy] for batches that lie a stride apart.
-func CopyStridedBatched[T Number](
+func CopyStridedBatched[T Element](
 	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int,
 ) error {
 	return strided(routine.Copy, batchCount).ints(n).run(h, x.strided(incx, stridex), y.strided(incy, stridey))
 }
 
 // SwapBatched is [Swap] for each member of a [Batch].
-func SwapBatched[T Number](
+func SwapBatched[T Element](
 	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int,
 ) error {
 	return batched(routine.Swap, batchCount).ints(n).run(h, x.operand(incx), y.operand(incy))
 }
 
 // SwapStridedBatched is [Swap] for batches that lie a stride apart.
-func SwapStridedBatched[T Number](
+func SwapStridedBatched[T Element](
 	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int,
 ) error {
 	return strided(routine.Swap, batchCount).ints(n).run(h, x.strided(incx, stridex), y.strided(incy, stridey))
 }
 
+// FillVectorBatched is [FillVector] for each member of a [Batch].
+func FillVectorBatched[T Element, A Scalar[T]](
+	h *Handle, n int, alpha A, x Batch[T], incx, batchCount int,
+) error {
+	return batched(routine.FillVector, batchCount).ints(n).scalars(&alpha).run(h, x.operand(incx))
+}
+
+// FillVectorStridedBatched is [FillVector] for batches that lie a stride apart.
+func FillVectorStridedBatched[T Element, A Scalar[T]](
+	h *Handle, n int, alpha A, x Slice[T], incx, stridex, batchCount int,
+) error {
+	return strided(routine.FillVector, batchCount).ints(n).scalars(&alpha).run(h, x.strided(incx, stridex))
+}
+
 // DgmmBatched is [Dgmm] for each member of a [Batch].
-func DgmmBatched[T Number](
+func DgmmBatched[T Element](
 	h *Handle, side Side, m, n int, a Batch[T], lda int, x Batch[T], incx int, c Batch[T], ldc, batchCount int,
 ) error {
 	return batched(routine.Dgmm, batchCount).ints(int(side), m, n).run(h, a.operand(lda), x.operand(incx), c.operand(ldc))
 }
 
 // DgmmStridedBatched is [Dgmm] for batches that lie a stride apart.
-func DgmmStridedBatched[T Number](
+func DgmmStridedBatched[T Element](
 	h *Handle, side Side, m, n int, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, c Slice[T], ldc, strideC, batchCount int,
 ) error {
 	return strided(routine.Dgmm, batchCount).ints(int(side), m, n).run(h, a.strided(lda, strideA), x.strided(incx, stridex), c.strided(ldc, strideC))
@@ -119,14 +133,14 @@ func DotStridedBatched[T Element, R Result[T]](
 }
 
 // DotBatchedEx is [DotEx] for each member of a [Batch].
-func DotBatchedEx[T Element, R Result[T] | Result[float64]](
+func DotBatchedEx[T Element, R Result[T] | Result[float32] | Result[float64]](
 	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int, result R, exec Datatype,
 ) error {
 	return batched(routine.Dot, batchCount).ints(n).ex(exec).run(h, x.operand(incx), y.operand(incy), variable(&result))
 }
 
 // DotStridedBatchedEx is [DotEx] for batches that lie a stride apart.
-func DotStridedBatchedEx[T Element, R Result[T] | Result[float64]](
+func DotStridedBatchedEx[T Element, R Result[T] | Result[float32] | Result[float64]](
 	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, result R, exec Datatype,
 ) error {
 	return strided(routine.Dot, batchCount).ints(n).ex(exec).run(h, x.strided(incx, stridex), y.strided(incy, stridey), variable(&result))
@@ -147,14 +161,14 @@ func DotcStridedBatched[T Element, R Result[T]](
 }
 
 // DotcBatchedEx is [DotcEx] for each member of a [Batch].
-func DotcBatchedEx[T Element, R Result[T] | Result[float64]](
+func DotcBatchedEx[T Element, R Result[T] | Result[float32] | Result[float64]](
 	h *Handle, n int, x Batch[T], incx int, y Batch[T], incy, batchCount int, result R, exec Datatype,
 ) error {
 	return batched(routine.Dotc, batchCount).ints(n).ex(exec).run(h, x.operand(incx), y.operand(incy), variable(&result))
 }
 
 // DotcStridedBatchedEx is [DotcEx] for batches that lie a stride apart.
-func DotcStridedBatchedEx[T Element, R Result[T] | Result[float64]](
+func DotcStridedBatchedEx[T Element, R Result[T] | Result[float32] | Result[float64]](
 	h *Handle, n int, x Slice[T], incx, stridex int, y Slice[T], incy, stridey, batchCount int, result R, exec Datatype,
 ) error {
 	return strided(routine.Dotc, batchCount).ints(n).ex(exec).run(h, x.strided(incx, stridex), y.strided(incy, stridey), variable(&result))
@@ -209,7 +223,7 @@ func GemmStridedBatched[T Number | Float16, A, B Scalar[T]](
 }
 
 // GemmBatchedEx is [GemmEx] for each member of a [Batch].
-func GemmBatchedEx[T Element | int8, U Element | int32, A, B ExScalar](
+func GemmBatchedEx[T Element | int8, U Element | int32, A, B ExScalar | Slice[U] | BatchScalar[U]](
 	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Batch[T], lda int, b Batch[T], ldb int, beta B, c Batch[U], ldc int, d Batch[U], ldd, batchCount int, exec Datatype,
 ) error {
 	return batched(routine.GemmEx, batchCount).ex(exec).ints(int(transA), int(transB), m, n, k).scalars(&alpha, &beta).
@@ -217,11 +231,27 @@ func GemmBatchedEx[T Element | int8, U Element | int32, A, B ExScalar](
 }
 
 // GemmStridedBatchedEx is [GemmEx] for batches that lie a stride apart.
-func GemmStridedBatchedEx[T Element | int8, U Element | int32, A, B ExScalar](
+func GemmStridedBatchedEx[T Element | int8, U Element | int32, A, B ExScalar | Slice[U] | BatchScalar[U]](
 	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Slice[T], lda, strideA int, b Slice[T], ldb, strideB int, beta B, c Slice[U], ldc, strideC int, d Slice[U], ldd, strideD, batchCount int, exec Datatype,
 ) error {
 	return strided(routine.GemmEx, batchCount).ex(exec).ints(int(transA), int(transB), m, n, k).scalars(&alpha, &beta).
 		run(h, a.strided(lda, strideA), b.strided(ldb, strideB), c.strided(ldc, strideC), d.strided(ldd, strideD))
+}
+
+// GemvBatched is [Gemv] for each member of a [Batch].
+func GemvBatched[T, Y Element, A, B Scalar[T]](
+	h *Handle, trans Operation, m, n int, alpha A, a Batch[T], lda int, x Batch[T], incx int, beta B, y Batch[Y], incy, batchCount int,
+) error {
+	return batched(routine.Gemv, batchCount).ints(int(trans), m, n).scalars(&alpha, &beta).
+		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
+}
+
+// GemvStridedBatched is [Gemv] for batches that lie a stride apart.
+func GemvStridedBatched[T, Y Element, A, B Scalar[T]](
+	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda, strideA int, x Slice[T], incx, stridex int, beta B, y Slice[Y], incy, stridey, batchCount int,
+) error {
+	return strided(routine.Gemv, batchCount).ints(int(trans), m, n).scalars(&alpha, &beta).
+		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
 }
 
 // GerBatched is [Ger] for each member of a [Batch].
@@ -322,6 +352,20 @@ func ArgmaxStridedBatched[T Real, I IndexResult, R Result[T]](
 	return strided(routine.Argmax, batchCount).ints(n).run(h, x.strided(incx, stridex), variable(&index), variable(&value))
 }
 
+// ArgminBatched is [Argmin] for each member of a [Batch].
+func ArgminBatched[T Real, I IndexResult, R Result[T]](
+	h *Handle, n int, x Batch[T], incx, batchCount int, index I, value R,
+) error {
+	return batched(routine.Argmin, batchCount).ints(n).run(h, x.operand(incx), variable(&index), variable(&value))
+}
+
+// ArgminStridedBatched is [Argmin] for batches that lie a stride apart.
+func ArgminStridedBatched[T Real, I IndexResult, R Result[T]](
+	h *Handle, n int, x Slice[T], incx, stridex, batchCount int, index I, value R,
+) error {
+	return strided(routine.Argmin, batchCount).ints(n).run(h, x.strided(incx, stridex), variable(&index), variable(&value))
+}
+
 // Nrm2Batched is [Nrm2] for each member of a [Batch].
 func Nrm2Batched[T Number, R RealResult[T]](
 	h *Handle, n int, x Batch[T], incx, batchCount int, result R,
@@ -362,6 +406,20 @@ func AsumStridedBatched[T Number, R RealResult[T]](
 	h *Handle, n int, x Slice[T], incx, stridex, batchCount int, result R,
 ) error {
 	return strided(routine.Asum, batchCount).ints(n).run(h, x.strided(incx, stridex), variable(&result))
+}
+
+// SumBatched is [Sum] for each member of a [Batch].
+func SumBatched[T Real, R Result[T]](
+	h *Handle, n int, x Batch[T], incx, batchCount int, result R,
+) error {
+	return batched(routine.SignedSum, batchCount).ints(n).run(h, x.operand(incx), variable(&result))
+}
+
+// SumStridedBatched is [Sum] for batches that lie a stride apart.
+func SumStridedBatched[T Real, R Result[T]](
+	h *Handle, n int, x Slice[T], incx, stridex, batchCount int, result R,
+) error {
+	return strided(routine.SignedSum, batchCount).ints(n).run(h, x.strided(incx, stridex), variable(&result))
 }
 
 // RotBatched is [Rot] for each member of a [Batch].
@@ -432,6 +490,34 @@ func ScalStridedBatchedEx[T Element, A Scalar[T]](
 	h *Handle, n int, alpha A, x Slice[T], incx, stridex, batchCount int, exec Datatype,
 ) error {
 	return strided(routine.Scal, batchCount).ints(n).scalars(&alpha).ex(exec).run(h, x.strided(incx, stridex))
+}
+
+// TopKBatched is [TopK] for each member of a [Batch].
+func TopKBatched[T Float, I int32 | int64](
+	h *Handle, order Order, n, k int, x Batch[T], incx int, values Batch[T], incvalues int, indices Batch[I], incindices, batchCount int,
+) error {
+	return batched(routine.TopK, batchCount).ints(int(order), n, k).run(h, x.operand(incx), values.operand(incvalues), indices.operand(incindices))
+}
+
+// TopKStridedBatched is [TopK] for batches that lie a stride apart.
+func TopKStridedBatched[T Float, I int32 | int64](
+	h *Handle, order Order, n, k int, x Slice[T], incx, stridex int, values Slice[T], incvalues, stridevalues int, indices Slice[I], incindices, strideindices, batchCount int,
+) error {
+	return strided(routine.TopK, batchCount).ints(int(order), n, k).run(h, x.strided(incx, stridex), values.strided(incvalues, stridevalues), indices.strided(incindices, strideindices))
+}
+
+// GatherBatched is [Gather] for each member of a [Batch].
+func GatherBatched[T Element, I int32 | int64](
+	h *Handle, m, n, k int, a Batch[T], lda int, indices Batch[I], incindices int, b Batch[T], ldb, batchCount int,
+) error {
+	return batched(routine.Gather, batchCount).ints(m, n, k).run(h, a.operand(lda), indices.operand(incindices), b.operand(ldb))
+}
+
+// GatherStridedBatched is [Gather] for batches that lie a stride apart.
+func GatherStridedBatched[T Element, I int32 | int64](
+	h *Handle, m, n, k int, a Slice[T], lda, strideA int, indices Slice[I], incindices, strideindices int, b Slice[T], ldb, strideB, batchCount int,
+) error {
+	return strided(routine.Gather, batchCount).ints(m, n, k).run(h, a.strided(lda, strideA), indices.strided(incindices, strideindices), b.strided(ldb, strideB))
 }
 
 // SymmBatched is [Symm] for each member of a [Batch].

@@ -1,6 +1,7 @@
 package blas
 
 import (
+	"reflect"
 	"unsafe"
 
 	"github.com/vkblas/vkblas/internal/dtype"
@@ -98,31 +99,49 @@ func asScalar[T Storable](arg any, s *routine.Scalar) bool {
 }
 
 // variable takes a pointer to an argument that is a Result of any type.
-func variable(arg any) routine.Operand { return stridedVariable(arg, 0) }
+func variable[V any](arg *V) routine.Operand { return stridedVariable(arg, 0) }
 
-func stridedVariable(arg any, stride int) routine.Operand {
+func stridedVariable[V any](arg *V, stride int) routine.Operand {
 	o := routine.Operand{Stride: stride}
-	_ = asOperand[float32](arg, &o) || asOperand[float64](arg, &o) ||
-		asOperand[complex64](arg, &o) || asOperand[complex128](arg, &o) ||
-		asOperand[Float16](arg, &o) || asOperand[BFloat16](arg, &o) ||
-		asOperand[int32](arg, &o) || asOperand[int64](arg, &o)
+	switch t := reflect.TypeFor[V](); t.Kind() {
+	case reflect.Slice:
+		elements := *(*[]byte)(unsafe.Pointer(arg))
+		o.Type = resultType(t.Elem())
+		o.Host = unsafe.Slice(unsafe.SliceData(elements), len(elements)*o.Type.Size())
+	case reflect.Pointer:
+		o.Type = resultType(t.Elem())
+		if element := *(**byte)(unsafe.Pointer(arg)); element != nil {
+			o.Host = unsafe.Slice(element, o.Type.Size())
+		}
+	default:
+		_ = onDevice[float32](arg, &o) || onDevice[float64](arg, &o) || onDevice[complex64](arg, &o) || onDevice[complex128](arg, &o) ||
+			onDevice[Float16](arg, &o) || onDevice[BFloat16](arg, &o) || onDevice[int32](arg, &o) || onDevice[int64](arg, &o)
+	}
 	return o
 }
 
-// asOperand fills o if arg points to a Result of type T.
-func asOperand[T Storable](arg any, o *routine.Operand) bool {
-	switch arg := arg.(type) {
-	case *Slice[T]:
-		o.Span = arg.span
-	case *[]T:
-		o.Host = bytesOf(*arg)
-	case **T:
-		if *arg != nil {
-			o.Host = bytesOf(unsafe.Slice(*arg, 1))
-		}
-	default:
-		return false
+// onDevice fills o if arg points to a Slice[T].
+func onDevice[T Storable](arg any, o *routine.Operand) bool {
+	s, ok := arg.(*Slice[T])
+	if ok {
+		o.Type, o.Span = typeOf[T](), s.span
 	}
-	o.Type = typeOf[T]()
-	return true
+	return ok
+}
+
+// resultType is 0 for a type that no result has.
+func resultType(t reflect.Type) dtype.Type {
+	switch t {
+	case reflect.TypeFor[Float16]():
+		return dtype.F16
+	case reflect.TypeFor[BFloat16]():
+		return dtype.BF16
+	}
+	return resultKinds[t.Kind()]
+}
+
+// The library runs on 64-bit machines only.
+var resultKinds = [reflect.UnsafePointer + 1]dtype.Type{
+	reflect.Float32: dtype.F32, reflect.Float64: dtype.F64, reflect.Complex64: dtype.C64, reflect.Complex128: dtype.C128,
+	reflect.Int32: dtype.I32, reflect.Int64: dtype.I64, reflect.Int: dtype.I64,
 }

@@ -28,6 +28,17 @@ func (f Float16) Bits() uint16 { return f.bits }
 // String formats f as a float32.
 func (f Float16) String() string { return fmt.Sprint(f.Float32()) }
 
+// Format prints f as a number, with any verb that a float32 takes.
+func (f Float16) Format(state fmt.State, verb rune) { formatNumber(state, verb, f.Float32()) }
+
+func formatNumber(state fmt.State, verb rune, x float32) {
+	if verb == 's' {
+		fmt.Fprintf(state, fmt.FormatString(state, verb), fmt.Sprint(x))
+		return
+	}
+	fmt.Fprintf(state, fmt.FormatString(state, verb), x)
+}
+
 // BFloat16 is the upper half of a float32: 8 significant bits, with float32's range. Its zero value is 0.
 type BFloat16 struct{ bits uint16 }
 
@@ -49,3 +60,6 @@ func (f BFloat16) Bits() uint16 { return f.bits }
 
 // String formats f as a float32.
 func (f BFloat16) String() string { return fmt.Sprint(f.Float32()) }
+
+// Format prints f as a number, with any verb that a float32 takes.
+func (f BFloat16) Format(state fmt.State, verb rune) { formatNumber(state, verb, f.Float32()) }

@@ -47,7 +47,7 @@ func Gemm[T Number | Float16, A, B Scalar[T]](
 // results are exact, and wrap as int32 arithmetic does.
 //
 // rocBLAS: rocblas_gemm_ex, without algo, solution_index and flags.
-func GemmEx[T Element | int8, U Element | int32, A, B ExScalar](
+func GemmEx[T Element | int8, U Element | int32, A, B ExScalar | Slice[U] | BatchScalar[U]](
 	h *Handle, transA, transB Operation, m, n, k int, alpha A, a Slice[T], lda int,
 	b Slice[T], ldb int, beta B, c Slice[U], ldc int, d Slice[U], ldd int, exec Datatype,
 ) error {

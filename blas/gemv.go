@@ -15,32 +15,12 @@ import (
 // or an lda below max(1, m) is an [ErrInvalidSize]. The error bound is that of [Dot],
 // except that alpha scales the loss to underflow.
 //
-// rocBLAS: rocblas_{s,d,c,z}gemv.
-func Gemv[T Number, A, B Scalar[T]](
-	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda int, x Slice[T], incx int, beta B, y Slice[T], incy int,
+// Y is T, except that a and x may also be 16-bit, with float32 scalars and a y of their own type or of float32.
+//
+// rocBLAS: rocblas_{s,d,c,z}gemv, and for 16-bit types rocblas_{hsh,hss,tst,tss}gemv_batched.
+func Gemv[T, Y Element, A, B Scalar[T]](
+	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda int, x Slice[T], incx int, beta B, y Slice[Y], incy int,
 ) error {
 	return plain(routine.Gemv).ints(int(trans), m, n).scalars(&alpha, &beta).
 		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
-}
-
-// GemvBatched is [Gemv] for each member of a [Batch].
-// Y is T, except that a and x may also be 16-bit, with float32 scalars and a y of
-// their own type or of float32.
-func GemvBatched[T, Y Element, A, B Scalar[T]](
-	h *Handle, trans Operation, m, n int, alpha A, a Batch[T], lda int,
-	x Batch[T], incx int, beta B, y Batch[Y], incy, batchCount int,
-) error {
-	return batched(routine.Gemv, batchCount).ints(int(trans), m, n).scalars(&alpha, &beta).
-		run(h, a.operand(lda), x.operand(incx), y.operand(incy))
-}
-
-// GemvStridedBatched is [Gemv] for batches that lie a stride apart.
-// Y is T, except that a and x may also be 16-bit, with float32 scalars and a y of
-// their own type or of float32.
-func GemvStridedBatched[T, Y Element, A, B Scalar[T]](
-	h *Handle, trans Operation, m, n int, alpha A, a Slice[T], lda, strideA int,
-	x Slice[T], incx, stridex int, beta B, y Slice[Y], incy, stridey, batchCount int,
-) error {
-	return strided(routine.Gemv, batchCount).ints(int(trans), m, n).scalars(&alpha, &beta).
-		run(h, a.strided(lda, strideA), x.strided(incx, stridex), y.strided(incy, stridey))
 }

@@ -48,3 +48,10 @@ func Amax[T Number, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, res
 func Argmax[T Real, I IndexResult, R Result[T]](h *Handle, n int, x Slice[T], incx int, index I, value R) error {
 	return plain(routine.Argmax).ints(n).run(h, x.operand(incx), variable(&index), variable(&value))
 }
+
+// Argmin is [Argmax] for the smallest signed element.
+//
+// rocBLAS has no such routine.
+func Argmin[T Real, I IndexResult, R Result[T]](h *Handle, n int, x Slice[T], incx int, index I, value R) error {
+	return plain(routine.Argmin).ints(n).run(h, x.operand(incx), variable(&index), variable(&value))
+}

@@ -23,10 +23,11 @@ func Nrm2[T Number, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, res
 //	x                    result    exec
 //	Float16              Float16   F32
 //	BFloat16             BFloat16  F32
+//	Float16, BFloat16    float32   F32
 //	float32, complex64   float32   F32
 //	float64, complex128  float64   F64
 //
-// rocBLAS: rocblas_nrm2_ex.
+// rocBLAS: rocblas_nrm2_ex, which has no float32 result from 16-bit types.
 func Nrm2Ex[T Element, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, result R, exec Datatype) error {
 	return plain(routine.Nrm2).ints(n).ex(exec).run(h, x.operand(incx), variable(&result))
 }
@@ -40,4 +41,15 @@ func Nrm2Ex[T Element, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, 
 // rocBLAS: rocblas_{s,d,sc,dz}asum.
 func Asum[T Number, R RealResult[T]](h *Handle, n int, x Slice[T], incx int, result R) error {
 	return plain(routine.Asum).ints(n).run(h, x.operand(incx), variable(&result))
+}
+
+// Sum adds up the elements, with their signs:
+//
+//	result = Σ x[i]
+//
+// If n <= 0 or incx <= 0 the result is 0. The error is at most 8ε·Σ|x[i]|.
+//
+// rocBLAS has no such routine.
+func Sum[T Real, R Result[T]](h *Handle, n int, x Slice[T], incx int, result R) error {
+	return plain(routine.SignedSum).ints(n).run(h, x.operand(incx), variable(&result))
 }

@@ -2,6 +2,7 @@ package blas
 
 import (
 	"io"
+	"strings"
 
 	"github.com/vkblas/vkblas/internal/engine"
 )
@@ -41,6 +42,20 @@ const (
 	NumericsFail       NumericsMode = 4 // return ErrCheckNumerics; after a bad input nothing is written
 	NumericsOnlyNaNInf NumericsMode = 8 // count subnormals as normal
 )
+
+// String returns the names of the modes, joined by "|".
+func (m NumericsMode) String() string {
+	if m <= NumericsOff || m >= 2*NumericsOnlyNaNInf {
+		return enumName("NumericsMode", m, NumericsOff, "NumericsOff")
+	}
+	var names []string
+	for bit, name := range []string{"NumericsInfo", "NumericsWarn", "NumericsFail", "NumericsOnlyNaNInf"} {
+		if m>>bit&1 != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "|")
+}
 
 // WithCheckNumerics scans each call's inputs before it runs and its outputs
 // after, except the results of reductions. Every call then waits for the

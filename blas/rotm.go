@@ -14,7 +14,7 @@ import (
 // read at once, and the call does not wait.
 //
 // rocBLAS: rocblas_{s,d}rotm.
-func Rotm[T Real, P []T | Slice[T]](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, param P) error {
+func Rotm[T Real, P ~[]T | Slice[T]](h *Handle, n int, x Slice[T], incx int, y Slice[T], incy int, param P) error {
 	return plain(routine.Rotm).ints(n).run(h, x.operand(incx), y.operand(incy), variable(&param))
 }
 

@@ -1,6 +1,10 @@
 package blas
 
-import "github.com/vkblas/vkblas/internal/dtype"
+import (
+	"fmt"
+
+	"github.com/vkblas/vkblas/internal/dtype"
+)
 
 // Real is a real element type that Go has.
 type Real interface{ float32 | float64 }
@@ -10,6 +14,9 @@ type Complex interface{ complex64 | complex128 }
 
 // Number is a real or complex element type that Go has.
 type Number interface{ Real | complex64 | complex128 }
+
+// Float is a real element type.
+type Float interface{ Real | Float16 | BFloat16 }
 
 // Element is a type that routines compute on.
 type Element interface{ Number | Float16 | BFloat16 }
@@ -21,7 +28,7 @@ type Storable interface {
 
 // Result is where a routine puts one value for each batch. With a []T or a *T
 // the call waits for the device. With a Slice it is only queued.
-type Result[T Storable] interface{ []T | *T | Slice[T] }
+type Result[T Storable] interface{ ~[]T | *T | Slice[T] }
 
 // RealResult is a [Result] of T's real type: float32 for complex64, float64 for
 // complex128, and otherwise T. Any other pairing gives [ErrNotImplemented].
@@ -29,19 +36,17 @@ type RealResult[T Element] interface {
 	Result[T] | Result[float32] | Result[float64]
 }
 
-// IndexResult is a [Result] of indices. Where n does not fit an int32, an int32 result gives [ErrInvalidSize].
-type IndexResult interface{ Result[int32] | Result[int64] }
-
-// Variable holds the few values that [Rotg] reads or writes. As with a
-// [Result], host memory makes the call wait.
-type Variable interface {
-	RealVariable | Result[complex64] | Result[complex128]
+// IndexResult is a [Result] of indices, which on the host may also be ints. Where n does not fit an int32, an int32 result gives [ErrInvalidSize].
+type IndexResult interface {
+	Result[int32] | Result[int64] | ~[]int | *int
 }
+
+// Variable holds the few values that [Rotg] reads or writes: it is a [Result] of a [Number], and host memory makes
+// the call wait. No narrower constraint admits a *T for a type parameter T, so any other type gives [ErrNotImplemented].
+type Variable interface{}
 
 // RealVariable is a [Variable] of a real type.
-type RealVariable interface {
-	Result[float32] | Result[float64]
-}
+type RealVariable interface{}
 
 // Scalar is alpha, beta, c or s in a routine on elements of type T. It is one of:
 //
@@ -97,6 +102,9 @@ const (
 	Right Side = 142 // in Dgmm, scale the columns
 )
 
+// String returns the constant's name.
+func (s Side) String() string { return enumName("Side", s, Left, "Left", "Right") }
+
 // Operation says how a routine reads a matrix. The numbers are those of rocblas_operation.
 type Operation int
 
@@ -107,6 +115,11 @@ const (
 	ConjTrans Operation = 113 // Aᴴ
 )
 
+// String returns the constant's name.
+func (o Operation) String() string {
+	return enumName("Operation", o, NoTrans, "NoTrans", "Trans", "ConjTrans")
+}
+
 // Fill names the triangle of a matrix that is stored. The numbers are those of rocblas_fill.
 type Fill int
 
@@ -115,6 +128,9 @@ const (
 	Upper Fill = 121
 	Lower Fill = 122
 )
+
+// String returns the constant's name.
+func (f Fill) String() string { return enumName("Fill", f, Upper, "Upper", "Lower") }
 
 // Diagonal says whether a triangular matrix's diagonal is stored. The numbers are those of rocblas_diagonal.
 type Diagonal int
@@ -125,6 +141,9 @@ const (
 	Unit    Diagonal = 132 // all ones, whatever is stored there
 )
 
+// String returns the constant's name.
+func (d Diagonal) String() string { return enumName("Diagonal", d, NonUnit, "NonUnit", "Unit") }
+
 // Semiring says what [GeamEx] computes. The numbers are those of rocblas_geam_ex_operation.
 type Semiring int
 
@@ -133,6 +152,17 @@ const (
 	MinPlus Semiring = 0 // the minimum of sums
 	PlusMin Semiring = 1 // the sum of minima
 )
+
+// String returns the constant's name.
+func (s Semiring) String() string { return enumName("Semiring", s, MinPlus, "MinPlus", "PlusMin") }
+
+// enumName takes the names of the values from first on. Any other prints as "Side(7)".
+func enumName[E ~int](typeName string, value, first E, names ...string) string {
+	if i := uint(value - first); i < uint(len(names)) {
+		return names[i]
+	}
+	return fmt.Sprintf("%s(%d)", typeName, int(value))
+}
 
 func typeOf[T Storable]() dtype.Type {
 	switch any((*T)(nil)).(type) {

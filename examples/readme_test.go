@@ -23,5 +23,5 @@ func TestTheReadmesProgramRunsAsPrinted(t *testing.T) {
 	run.Stderr = os.Stderr
 	printed, err := run.Output()
 	require.NoError(t, err)
-	assert.Equal(t, "[5 13 17]\n", string(printed))
+	assert.Equal(t, "[1 2] <nil>\n", string(printed))
 }

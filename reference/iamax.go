@@ -15,7 +15,14 @@ func Iamin[T Number](n int, x []T, incx int) int {
 
 // Argmax is [Iamax] for the largest signed element, and returns that too.
 func Argmax[T Real](n int, x []T, incx int) (index int, value T) {
-	index = firstLargest(reducedLength(n, incx), func(i int) float64 { return float64(x[i*incx]) })
+	return extreme(1, n, x, incx)
+}
+
+// Argmin is [Argmax] for the smallest element.
+func Argmin[T Real](n int, x []T, incx int) (index int, value T) { return extreme(-1, n, x, incx) }
+
+func extreme[T Real](sign float64, n int, x []T, incx int) (index int, value T) {
+	index = firstLargest(reducedLength(n, incx), func(i int) float64 { return sign * float64(x[i*incx]) })
 	if index == 0 {
 		return 0, 0
 	}

@@ -29,6 +29,11 @@ func Asum[T Number](n int, x []T, incx int) Wide {
 	return sum.total()
 }
 
+// SignedSum returns the sum of x[i], or 0 if incx <= 0.
+func SignedSum[T Real](n int, x []T, incx int) Sum {
+	return Dot(reducedLength(n, incx), x, incx, []T{1}, 0)
+}
+
 // reducedLength is n for the routines of one vector, which take an increment
 // below 1 to mean an empty vector.
 func reducedLength(n, inc int) int {

@@ -13,5 +13,9 @@ T term(T x, T y) { return mul(conjugated(x, FLAG(CONJUGATE)), y); }
 
 void finish(Acc total, Problem problem) {
     careful = true;
+#ifdef HALF
+    if (FLAG(WIDE_OUTPUT)) PartOut(resultAddress(problem)).value = rounded(total.rows[0]);
+    else
+#endif
     store(resultAddress(problem), rounded(total.rows[0]));
 }

@@ -111,5 +111,9 @@ void finish(Acc total, Problem problem) {
     Real norm = magnitude(rounded(total.sum));
     if (norm != 0 && isFinite(norm)) norm = squareRoot(norm);
     if (total.exponent != 0) norm = scaled(norm, total.exponent, !isZero(total.sum.low));
+#ifdef HALF
+    if (FLAG(WIDE_OUTPUT)) PartOut(resultAddress(problem)).value = norm;
+    else
+#endif
     storeReal(resultAddress(problem), norm);
 }

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // Exchanges x and y, bit for bit.
+#define BITS_ONLY
 #define NEVER_WATCH
 const uint X = 1, Y = 2, READS = X | Y, WRITES = X | Y;
 #include "skeleton/elementwise.glsl"

@@ -4,14 +4,13 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"log"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/vkblas/vkblas/blas"
+	"github.com/vkblas/vkblas/dense"
 )
 
 const (
@@ -20,71 +19,36 @@ const (
 	maxIterations = 4 * n
 )
 
-// solver holds the state of all systems on the device.
-type solver struct {
-	batch                              int
-	a                                  blas.Slice[float64] // n·n for each system
-	x, r, z, p, q                      blas.Slice[float64] // n for each
-	rz, lastRZ, pq, alpha, beta, norms blas.Slice[float64] // one for each
-}
-
-// newSolver starts from x = 0, so the residual r is b.
-func newSolver(h *blas.Handle, a, b []float64) (s *solver, err error) {
-	keep := func(slice blas.Slice[float64], failure error) blas.Slice[float64] {
-		err = cmp.Or(err, failure)
-		return slice
-	}
-	s = &solver{batch: len(b) / n, a: keep(blas.Upload(h, a)), r: keep(blas.Upload(h, b))}
-	for _, vector := range []*blas.Slice[float64]{&s.x, &s.z, &s.p, &s.q} {
-		*vector = keep(blas.Alloc[float64](h, n*s.batch))
-	}
-	for _, scalar := range []*blas.Slice[float64]{&s.rz, &s.lastRZ, &s.pq, &s.alpha, &s.beta, &s.norms} {
-		*scalar = keep(blas.Alloc[float64](h, s.batch))
-	}
-	return s, err
-}
-
-// iterate takes one step. DivOrZero makes beta 0 in the first one, and makes
-// alpha 0 for a system whose residual is 0, which so stays solved.
-func (s *solver) iterate(h *blas.Handle) error {
-	batch, alpha, beta := s.batch, blas.PerBatch(s.alpha), blas.PerBatch(s.beta)
-	return errors.Join(
-		// z = r / diag(A); p = z + beta·p
-		blas.DivOrZeroStridedBatched(h, n, 1, s.r, 1, n, s.a, n+1, n*n, s.z, 1, n, batch),
-		blas.DotStridedBatched(h, n, s.r, 1, n, s.z, 1, n, batch, s.rz),
-		blas.DivOrZero(h, batch, 1, s.rz, 1, s.lastRZ, 1, s.beta, 1),
-		blas.CopySlice(h, s.lastRZ, s.rz),
-		blas.AxpbyStridedBatched(h, n, 1, s.z, 1, n, beta, s.p, 1, n, batch),
-		// q = A·p; alpha = r·z / p·q
-		blas.GemvStridedBatched(h, blas.NoTrans, n, n, 1, s.a, n, n*n, s.p, 1, n, 0, s.q, 1, n, batch),
-		blas.DotStridedBatched(h, n, s.p, 1, n, s.q, 1, n, batch, s.pq),
-		blas.DivOrZero(h, batch, 1, s.rz, 1, s.pq, 1, s.alpha, 1),
-		// x += alpha·p; r -= alpha·q
-		blas.AxpyStridedBatched(h, n, alpha, s.p, 1, n, s.x, 1, n, batch),
-		blas.Scal(h, batch, -1, s.alpha, 1),
-		blas.AxpyStridedBatched(h, n, alpha, s.q, 1, n, s.r, 1, n, batch),
-		blas.Nrm2StridedBatched(h, n, s.r, 1, n, batch, s.norms),
-	)
-}
+// ratio is a/b, or 0 where b is: so beta is 0 in the first step, and a system whose residual is 0 stays solved.
+func ratio(a, b *dense.Array[float64]) dense.Expr { return b.Select(a.Over(b), 0) }
 
 // solve returns each x with A·x = b. It calls progress with the residual norms after each iteration.
-func solve(h *blas.Handle, a, b []float64, progress func(norms []float64)) ([]float64, error) {
-	s, err := newSolver(h, a, b)
-	if err != nil {
-		return nil, err
-	}
-	iteration, err := h.Record(s.iterate)
-	if err != nil {
-		return nil, err
-	}
-	x, norms := make([]float64, len(b)), make([]float64, s.batch)
+func solve(h *blas.Handle, matrices, b []float64, progress func(norms []float64)) ([]float64, error) {
+	d, batch := dense.New(h), len(b)/n
+	// It starts from x = 0, so the residual r is b.
+	a, r := dense.FromSlice(d, matrices, batch, n, n), dense.FromSlice(d, b, batch, n, 1)
+	x, p := dense.Zeros[float64](d, batch, n, 1), dense.Zeros[float64](d, batch, n, 1)
+	lastRZ, residuals := dense.Zeros[float64](d, batch, 1, 1), dense.Zeros[float64](d, batch)
+	iteration := d.Record(func() {
+		z := dense.Eval[float64](r.Over(a.Diag()))
+		rz := dense.Dot(r, z)
+		p.Set(z.Plus(p.Times(ratio(rz, lastRZ))))
+		lastRZ.Set(rz)
+		q := dense.Mul(a, p)
+		alpha := dense.Eval[float64](ratio(rz, dense.Dot(p, q)))
+		x.Set(x.Plus(p.Times(alpha)))
+		r.Set(r.Minus(q.Times(alpha)))
+		dense.NormInto(residuals, r)
+	})
 	for range maxIterations {
-		if err := errors.Join(h.Replay(iteration), s.norms.Download(norms)); err != nil {
+		iteration.Replay()
+		norms, err := residuals.Values()
+		if err != nil {
 			return nil, err
 		}
 		progress(norms)
 		if slices.Max(norms) < tolerance {
-			return x, s.x.Download(x)
+			return x.Values()
 		}
 	}
 	return nil, fmt.Errorf("no convergence in %d iterations", maxIterations)

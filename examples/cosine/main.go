@@ -1,57 +1,43 @@
-// Cosine finds, for each query, the most similar of a million vectors. The
-// vectors are normalised once, in place; a query is then one Gemv and one Argmax.
+// Cosine finds, for each of a thousand queries, the ten most similar of a million vectors.
+// The vectors are kept normalised in f16. A block of queries is one product and one TopK, and only the winners are downloaded.
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"math/rand/v2"
+	"time"
 
 	"github.com/vkblas/vkblas/blas"
+	"github.com/vkblas/vkblas/dense"
 )
 
-const dim = 256
+// A block of queries is as many as have their scores on the device at once.
+const dim, winners, block = 768, 10, 250
 
-// index holds unit vectors, one after another: the columns of a dim by count matrix.
-type index struct {
-	h                      *blas.Handle
-	count                  int
-	vectors, scores, query blas.Slice[float32]
+// setUnit sets the rows of dst to the vectors in data, each divided by its norm. A zero vector stays zero.
+func setUnit(d *dense.Context, dst *dense.Array[blas.Float16], data []float32) {
+	v := dense.FromSlice(d, data, len(data)/dim, dim)
+	dst.Set(v.Over(dense.Norm(v.EachRow()).AsRows().Max(1e-30)))
+	v.Free()
 }
 
-func newIndex(h *blas.Handle, data []float32) (*index, error) {
-	count := len(data) / dim
-	vectors, err1 := blas.Upload(h, data)
-	scores, err2 := blas.Alloc[float32](h, count)
-	query, err3 := blas.Alloc[float32](h, dim)
-	if err := errors.Join(err1, err2, err3); err != nil {
-		return nil, err
+// search returns, for each query, the rows of vectors at the smallest angles to it, and their cosines.
+func search(d *dense.Context, vectors *dense.Array[blas.Float16], data []float32) (nearest [][]int, cosines [][]float32, err error) {
+	count, total := vectors.Shape().Rows, len(data)/dim
+	queries, room := dense.Zeros[blas.Float16](d, total, dim), dense.Zeros[float32](d, min(block, total), count)
+	defer room.Free()
+	setUnit(d, queries, data)
+	for first := 0; first < total; first += block {
+		end := min(first+block, total)
+		scores := room.Block(0, end-first, 0, count)
+		dense.MulInto(scores, queries.Block(first, end, 0, dim), vectors.T())
+		best, places := dense.TopK(scores.EachRow(), winners)
+		someNearest, _ := places.Members()
+		someCosines, _ := best.T().Rows()
+		nearest, cosines = append(nearest, someNearest...), append(cosines, someCosines...)
 	}
-	x := &index{h, count, vectors, scores, query}
-	return x, x.normalise(vectors, count)
-}
-
-// normalise divides each of count vectors by its norm. A zero vector stays zero.
-func (x *index) normalise(v blas.Slice[float32], count int) error {
-	norms := x.scores // not in use between queries
-	return errors.Join(
-		blas.Nrm2StridedBatched(x.h, dim, v, 1, dim, count, norms),
-		// An increment of 0 repeats one norm along its vector.
-		blas.DivOrZeroStridedBatched(x.h, dim, 1, v, 1, dim, norms, 0, 1, v, 1, dim, count),
-	)
-}
-
-// nearest returns the vector, counted from 0, at the smallest angle to query.
-func (x *index) nearest(query []float32) (vector int, cosine float32, err error) {
-	var place int64
-	err = errors.Join(
-		x.query.Upload(query),
-		x.normalise(x.query, 1),
-		blas.Gemv(x.h, blas.Trans, dim, x.count, 1, x.vectors, dim, x.query, 1, 0, x.scores, 1),
-		blas.Argmax(x.h, x.count, x.scores, 1, &place, &cosine), // the only call that waits
-	)
-	return int(place) - 1, cosine, err
+	return nearest, cosines, d.Err()
 }
 
 func noise(random *rand.Rand, n int) []float32 {
@@ -70,27 +56,31 @@ func run() error {
 	defer h.Close()
 
 	device := h.Device()
-	count := min(1_000_000, min(device.MaxAllocation, device.Memory/2)/(4*dim))
+	count, total := min(1_000_000, min(device.MaxAllocation, device.Memory/3)/(2*dim)), 1000
 	if device.Kind == blas.CPU {
-		count = 10_000
+		count, total = 2000, 10
 	}
-	fmt.Printf("%d vectors of %d elements on %s\n", count, dim, device.Name)
-	random := rand.New(rand.NewPCG(1, 2))
-	data := noise(random, count*dim)
-	x, err := newIndex(h, data)
+	d, random := dense.New(h), rand.New(rand.NewPCG(1, 2))
+	vectors, queries := dense.Zeros[blas.Float16](d, count, dim), noise(random, total*dim)
+	const upload = 50_000
+	for first := 0; first < count; first += upload {
+		end := min(first+upload, count)
+		data := noise(random, (end-first)*dim)
+		setUnit(d, vectors.Block(first, end, 0, dim), data)
+		// Query i is a noisy copy of vector i.
+		for i := 0; first == 0 && i < len(queries); i++ {
+			queries[i] += data[i]
+		}
+	}
+	_, _, _ = search(d, vectors, queries) // compiles the pipelines; an error would stick
+	start := time.Now()
+	nearest, cosines, err := search(d, vectors, queries)
 	if err != nil {
 		return err
 	}
-	for range 3 {
-		source, query := random.IntN(count), noise(random, dim)
-		for i := range query {
-			query[i] += 2 * data[source*dim+i]
-		}
-		vector, cosine, err := x.nearest(query)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("a noisy copy of vector %d is nearest to vector %d, with cosine %.3f\n", source, vector, cosine)
+	fmt.Printf("%d queries against %d vectors of %d on %s: %v\n", total, count, dim, device.Name, time.Since(start))
+	for i := range 3 {
+		fmt.Printf("a noisy copy of vector %d is nearest to %d, with cosines %.3f\n", i, nearest[i][:3], cosines[i][:3])
 	}
 	return nil
 }

@@ -1,53 +1,41 @@
-// Pca finds the principal components of a million samples, wholly on the GPU: one Gemm
+// Pca finds the principal components of a million samples, wholly on the GPU: one product
 // makes their Gram matrix, and block power iteration finds its largest eigenvectors.
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"math/rand/v2"
 
 	"github.com/vkblas/vkblas/blas"
+	"github.com/vkblas/vkblas/dense"
 )
 
 const dim, components, steps = 128, 4, 60
 
 // principal returns the largest variances of samples with a mean of 0, and their directions one after another.
 func principal(h *blas.Handle, samples []float32) (variances, directions []float32, err error) {
-	count := len(samples) / dim
-	x, err1 := blas.Upload(h, samples) // dim by count
-	gram, err2 := blas.Alloc[float32](h, dim*dim)
-	basis, err3 := blas.Upload(h, noise(rand.New(rand.NewPCG(1, 1)), dim*components))
-	next, err4 := blas.Alloc[float32](h, dim*components)
-	lengths, err5 := blas.Alloc[float32](h, components)
-	overlaps, err6 := blas.Alloc[float32](h, components)
-	if err := errors.Join(err1, err2, err3, err4, err5, err6); err != nil {
-		return nil, nil, err
-	}
-	step, err := h.Record(func(h *blas.Handle) error {
-		err := blas.Gemm(h, blas.NoTrans, blas.NoTrans, dim, components, dim, 1, gram, dim, basis, dim, 0, next, dim)
+	d, count := dense.New(h), len(samples)/dim
+	x, gram := dense.FromSlice(d, samples, count, dim), dense.Zeros[float32](d, dim, dim)
+	basis := dense.FromSlice(d, noise(rand.New(rand.NewPCG(1, 1)), dim*components), components, dim).T()
+	lengths := dense.Zeros[float32](d, components)
+	dense.AddMul(gram, 1/float64(count), x.T(), x)
+	step := d.Record(func() {
+		next := dense.Mul(gram, basis)
 		// Gram-Schmidt takes the earlier directions out of each one.
 		for j := range components {
-			v, length := next.Slice(j*dim, (j+1)*dim), lengths.Slice(j, j+1)
-			err = errors.Join(err,
-				blas.Gemv(h, blas.Trans, dim, j, 1, basis, dim, v, 1, 0, overlaps, 1),
-				blas.Gemv(h, blas.NoTrans, dim, j, -1, basis, dim, overlaps, 1, 1, v, 1),
-				blas.Nrm2(h, dim, v, 1, length),
-				blas.DivOrZero(h, dim, 1, v, 1, length, 0, basis.Slice(j*dim, (j+1)*dim), 1),
-			)
+			v, earlier := next.Col(j), basis.Block(0, dim, 0, j)
+			dense.AddMul(v, -1, earlier, dense.Mul(earlier.T(), v))
+			dense.NormInto(lengths.Row(j), v)
+			basis.Col(j).Set(v.Over(lengths.Row(j)))
 		}
-		return err
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-	err = blas.Gemm(h, blas.NoTrans, blas.Trans, dim, dim, count, 1/float64(count), x, dim, x, dim, 0, gram, dim)
 	for range steps {
-		err = errors.Join(err, h.Replay(step))
+		step.Replay()
 	}
-	variances, directions = make([]float32, components), make([]float32, dim*components)
-	return variances, directions, errors.Join(err, lengths.Download(variances), basis.Download(directions))
+	variances, _ = lengths.Values()
+	directions, err = basis.T().Values()
+	return variances, directions, err
 }
 
 func noise(random *rand.Rand, n int) []float32 {

@@ -18,7 +18,7 @@ var functions = func() map[string][]*routine.Call {
 	all := map[string][]*routine.Call{}
 	for _, r := range routine.All {
 		for _, s := range r.Signatures {
-			for _, form := range s.Forms() {
+			for _, form := range routine.Forms {
 				c := s.NewCall(form)
 				names := []string{c.Function()}
 				if !s.Alias {

@@ -108,7 +108,7 @@ func TestEveryLoggedCallReadsBackAsItWasMade(t *testing.T) {
 	h := open(t, engine.Config{Bench: &log, Profile: &profile})
 	for _, r := range routine.All {
 		for _, s := range r.Signatures {
-			for _, form := range s.Forms() {
+			for _, form := range routine.Forms {
 				for v, c := range awkwardCalls(s, form) {
 					log.Reset()
 					profile.Reset()

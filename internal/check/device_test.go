@@ -41,7 +41,7 @@ func TestEdgesReachEveryVariant(t *testing.T) {
 	built, info := h.Launcher().Built(), h.Device()
 	for _, v := range h.Launcher().Variants() {
 		switch {
-		case v.Kernel == kernel.Scan.Kernel || v.Kernel.Name == "multiply_adds" || v.Kernel == kernel.Copy.Kernel && v.Type == "f16":
+		case v.Kernel == kernel.Scan.Kernel || v.Kernel.Name == "multiply_adds":
 			// No routine launches these.
 		case testing.Short() && v.Kernel.Class == kernel.MatrixUnit:
 			// The sample need not have a type for them.
@@ -75,6 +75,11 @@ func TestDigestsMatch(t *testing.T) {
 func TestReleasedRoutinesKeepTheirBits(t *testing.T) {
 	released := strings.Fields("amax argmax asum axpby axpy copy dgmm div_or_zero dot dotc gemv ger gerc iamax iamin nrm2 rot rotg rotm rotmg scal swap")
 	carried := Full.carriedDigests()
+	for c := range harness.Families() {
+		if c.Signature.Extension {
+			delete(carried, c.Family())
+		}
+	}
 	maps.DeleteFunc(carried, func(family, _ string) bool {
 		return !slices.Contains(released, strings.TrimSuffix(strings.Split(family, "/")[0], "_ex"))
 	})

@@ -125,7 +125,7 @@ func otherEntries() (cases []harness.Case) {
 			cases = append(cases, otherProducts(family)...)
 			continue
 		}
-		for _, form := range family.Signature.Forms() {
+		for _, form := range routine.Forms {
 			if s := onceDigested.of(family.Routine)[0]; form != routine.StridedBatched || repeats(family.Signature) {
 				s.batch = 2
 				cases = append(cases, sized(family, form, s, 0))

@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -98,13 +99,16 @@ func sized(c harness.Case, form routine.Form, s size, elementsShort int) harness
 	if !c.Routine.Has(routine.M) {
 		c.N = c.M
 	}
+	if c.Routine.Selects {
+		c.K = cmp.Or(s.columns, s.packets-1) + 1
+	}
 	return harness.NewCase(c.Signature, form, c.Ints)
 }
 
 // spread gives each size to the packed kernel and to the general one, in each
 // orientation. Forms and kinds of data take turns, and the rest is chosen.
 func spread(choose harness.Chooser, family harness.Case, list sizes) (cases []harness.Case) {
-	forms, kinds := family.Signature.Forms(), harness.Kinds[:harness.AllNaN]
+	forms, kinds := routine.Forms, harness.Kinds[:harness.AllNaN]
 	for _, turned := range family.Orientations() {
 		for _, aligned := range []bool{true, false} {
 			firstForm, firstKind := choose(len(forms)), choose(len(kinds))
@@ -178,7 +182,7 @@ func Edges() (cases []harness.Case) {
 		default:
 			cases = slices.Concat(cases, scalarEdges(family), spread(choose, family, edges))
 		}
-		cases = slices.Concat(cases, empties(family), transposedTiles(family), repeatedInputs(family), rareProducts(family))
+		cases = slices.Concat(cases, empties(family), transposedTiles(family), repeatedInputs(family), longSearches(family), rareProducts(family))
 	}
 	return cases
 }

@@ -46,7 +46,7 @@ func TestQuickCoversEverySignatureInEveryForm(t *testing.T) {
 		}
 	}
 	for c := range harness.Families() {
-		for _, form := range c.Signature.Forms() {
+		for _, form := range routine.Forms {
 			assert.True(t, seen[combination{c.Signature, form}], "%s %v", c.Family(), form)
 		}
 	}

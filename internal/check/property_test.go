@@ -119,7 +119,7 @@ func TestSameBitsInEveryFormPlaceAndLayout(t *testing.T) {
 		drawn := drawCase(h, choose, inSample)
 		whole := rearranged(choose, drawn, routine.StridedBatched, 0, drawn.Batch+2)
 		want := bitsOf(t, h, whole, h.Run)
-		for _, form := range whole.Signature.Forms() {
+		for _, form := range routine.Forms {
 			first := choose(whole.Batch)
 			part := rearranged(choose, whole, form, first, 1+choose(whole.Batch-first))
 			require.Equal(t, want[first:][:part.Batch], bitsOf(t, h, part, h.Run), "%v\n%v", whole, part)

@@ -35,6 +35,20 @@ func repeatedInputs(family harness.Case) (cases []harness.Case) {
 	return cases
 }
 
+// longSearches take a second pass, with either room for candidates, and with and without whole packets.
+func longSearches(family harness.Case) (cases []harness.Case) {
+	if !family.Routine.Has(routine.Winners) {
+		return nil
+	}
+	for i, k := range []int{8, 7, 304, 301} {
+		family.N, family.K, family.Batch = 1<<14+504-i%2, k, 2
+		c := harness.NewCase(family.Signature, routine.Forms[1+i/2], family.Ints)
+		c.Data, c.Index64 = []harness.Kind{harness.HPL, harness.Ties}[i%2], i%3 == 0
+		cases = append(cases, c)
+	}
+	return cases
+}
+
 // rareProducts fold their sums twice, and take each tile of a type that matrix units serve to them in each layout, and past them.
 func rareProducts(family harness.Case) (cases []harness.Case) {
 	if !family.Routine.Fast || !family.IsEx() || !family.Routine.Has(routine.TransB) || repeats(family.Signature) {

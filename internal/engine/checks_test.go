@@ -38,7 +38,8 @@ var (
 		{"types=bad n=0", zeroesAll}, {"types=bad x=null", status.InvalidPointer}, {"types=bad", status.NotImplemented},
 		{"types=bad n=1000000 workspace=64", status.MemoryError}, {"x=null n=1000000 workspace=64", status.InvalidPointer},
 	}
-	dotOrder = []orderRow{
+	extremeOrder = []orderRow{{"index=null n=0", status.InvalidPointer}, {"value=null n=0", status.InvalidPointer}, {"incx=0 x=null", zeroesAll}, {"x=null", status.InvalidPointer}}
+	dotOrder     = []orderRow{
 		{"batch_count=-1 n=0 result=null", status.InvalidSize}, {"batch_count=0 x=null y=null result=null", leavesAll},
 		{"n=0 result=null", status.InvalidPointer}, {"n=0 x=null y=null", zeroesAll}, {"n=-1 x=null y=null", zeroesAll},
 		{"x=null", status.InvalidPointer}, {"y=null", status.InvalidPointer}, {"result=null", status.InvalidPointer},
@@ -71,8 +72,21 @@ var (
 
 var orders = map[*routine.Routine][]orderRow{
 	routine.Nrm2: reductionOrder, routine.Asum: reductionOrder, routine.Iamax: reductionOrder, routine.Iamin: reductionOrder, routine.Amax: reductionOrder,
-	routine.Argmax: {{"index=null n=0", status.InvalidPointer}, {"value=null n=0", status.InvalidPointer}, {"incx=0 x=null", zeroesAll}, {"x=null", status.InvalidPointer}},
-	routine.Dot:    dotOrder, routine.Dotc: dotOrder, routine.Copy: append([]orderRow{{"incy=0", computesAll}}, pairOrder...), routine.Swap: updateOrder,
+	routine.Argmax: extremeOrder, routine.Argmin: extremeOrder, routine.SignedSum: reductionOrder,
+	routine.FillVector: {{"n=0 all=null", leavesAll}, {"alpha=null", status.InvalidPointer}, {"x=null", status.InvalidPointer}, {"incx=0", computesAll}},
+	routine.TopK: {
+		{"order=2 n=-1", status.InvalidValue}, {"k=-1", status.InvalidSize}, {"k=8 batch_count=0", status.InvalidSize}, {"n=2000 k=1025 all=null", status.InvalidSize},
+		{"n=2147483648 all=null", status.InvalidSize}, {"incvalues=0 k=0", status.InvalidSize}, {"k=0 all=null", leavesAll},
+		{"x=null", status.InvalidPointer}, {"indices=null", status.InvalidPointer}, {"incx=-1", computesAll},
+	},
+	routine.Gather: append([]orderRow{
+		{"k=-1 n=0", status.InvalidSize}, {"k=2147483648 all=null", status.InvalidSize}, {"k=0 A=null", computesAll}, {"indices=null", status.InvalidPointer},
+	}, matrixOrder[:len(matrixOrder)-1]...),
+	routine.Map: {
+		{"formula=2 m=-1", status.InvalidValue}, {"m=-1 n=0", status.InvalidSize}, {"n=0 all=null", leavesAll}, {"lda=0", computesAll}, {"lde=0", status.InvalidValue},
+		{"A=null", status.InvalidPointer}, {"formula=0 B=null", computesAll}, {"D=null", status.InvalidPointer},
+	},
+	routine.Dot: dotOrder, routine.Dotc: dotOrder, routine.Copy: append([]orderRow{{"incy=0", computesAll}}, pairOrder...), routine.Swap: updateOrder,
 	routine.Axpy: append([]orderRow{
 		{"alpha=null", status.InvalidPointer}, {"alpha=0 x=null y=null", leavesAll}, {"alpha=0 alpha=device", leavesAll},
 		{"alpha=0 alpha=device x=null", status.InvalidPointer},

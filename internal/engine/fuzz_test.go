@@ -109,7 +109,7 @@ func oracleAllows(c *routine.Call) bool {
 	switch {
 	case breaksSizeRules(c):
 		return false
-	case c.IsEmpty():
+	case c.IsEmpty() || c.Routine == routine.TopK && c.K == 0:
 		zeroesResults := slices.ContainsFunc(c.Routine.Operands, func(s routine.OperandSpec) bool { return s.Kind == routine.Result })
 		return !zeroesResults || dims[2] <= room
 	}
@@ -129,8 +129,16 @@ func oracleAllows(c *routine.Call) bool {
 
 // breaksSizeRules holds the cases that rocBLAS calls an invalid size.
 func breaksSizeRules(c *routine.Call) (broken bool) {
-	dims, level2 := c.Dims(), c.Routine.HasMatrix && c.Routine.HasKind(routine.Vector) && c.Routine != routine.Dgmm
+	dims, level2 := c.Dims(), c.Routine.HasMatrix && c.Routine.HasKind(routine.Vector) && !c.Routine.Extension && c.Routine != routine.Dgmm
 	broken = c.Routine == routine.Orgqr && (c.K > c.N || c.N > c.M) || c.Routine == routine.Ormqr && c.K > c.Routine.Operands[0].Rows.Of(&c.Ints)
+	switch c.Routine {
+	case routine.Map:
+		return slices.Min(dims[:]) < 0
+	case routine.TopK:
+		return min(c.K, dims[2]) < 0 || c.K > min(c.N, 1024) || c.N >= 1<<31 || c.Operands[0].Inc == 0 || c.Operands[1].Inc == 0 || c.Operands[2].Inc == 0
+	case routine.Gather:
+		broken = c.K >= 1<<31
+	}
 	for i, spec := range c.Routine.Operands {
 		inc, rows := c.Operands[i].Inc, spec.Rows.Of(&c.Ints)
 		if below, above, banded := bandOf(c, i); banded {

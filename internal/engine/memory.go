@@ -65,6 +65,11 @@ func (h *Handle) RunJob(job kernel.Job) error {
 	return h.operate("job", nil, func() error { return h.perform(device.Task{Job: job}, nil) })
 }
 
+// Refuse reports a mistake that a front has found, as any call's: after the handle's own, and to the recording under way.
+func (h *Handle) Refuse(operation string, mistake error) error {
+	return h.operate(operation, mistake, nil)
+}
+
 // operate makes a call that is not a routine. A size query ignores it.
 func (h *Handle) operate(operation string, badSlice error, do func() error) error {
 	err := cmp.Or(h.usable(), badSlice)

@@ -106,7 +106,7 @@ func TestAFailedInputScanNamesOperandAndBatchAndSkipsTheWork(t *testing.T) {
 	h, _ := scanningHandle(t, engine.NumericsFail)
 	forEachForm(t, func(t *testing.T, r *routine.Routine, form routine.Form) {
 		for i, spec := range r.Operands {
-			if spec.Access&routine.Read == 0 || spec.Name == "param" {
+			if spec.Access&routine.Read == 0 || spec.Name == "param" || spec.Name == "indices" || r.Solver {
 				continue
 			}
 			p := smallProblem(t, h, r, form)

@@ -58,6 +58,9 @@ func packedCallOf(s *routine.Signature, form routine.Form, m, n, batch int) *rou
 	c := harness.NewCase(s, routine.StridedBatched, harness.Sizes(m, n, batch))
 	call := c.Shape()
 	call.Form, call.M, call.N = form, m, n
+	if s.Routine.Has(routine.Formula) {
+		call.Formula = 1 // which has every operand
+	}
 	if s.Routine == routine.Orgqr {
 		call.N = min(m, n)
 	}

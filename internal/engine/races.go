@@ -59,8 +59,8 @@ func (a *area) mayBe(b *area) bool {
 
 // writesLast reports an operand of one element in a call with one result, which is stored after all has been read.
 func (p *placement) writesLast(a *area) bool {
-	// A product may store its sum on the way, and a solver its steps.
-	if a.operand == nil || p.Batch != 1 || p.Routine.Trial.Product || p.Routine.Solver {
+	// A product may store its sum on the way, a solver its steps, and a selection an element that others have yet to read.
+	if a.operand == nil || p.Batch != 1 || p.Routine.Trial.Product || p.Routine.Solver || p.Routine.Selects {
 		return false
 	}
 	for i := range p.Routine.Operands {
@@ -74,7 +74,7 @@ func (p *placement) writesLast(a *area) bool {
 // repeats reports the dimensions along which the call only overwrites its outputs again and again. Along a
 // vector BLAS says that the last element stays. Batches have no order, so there all must write the same.
 func (p *placement) repeats() (along, batches bool) {
-	along = p.Dims()[0] > 1 && !p.Routine.HasMatrix
+	along = p.Dims()[0] > 1 && !p.Routine.HasMatrix && !p.Routine.Selects
 	batches = p.Batch > 1 && p.Form == routine.StridedBatched && !p.Scalars[0].PerBatch && !p.Scalars[1].PerBatch
 	for i := 0; i < len(p.Routine.Operands) && (along || batches); i++ {
 		access, steps := p.Access(i), &p.layouts[i].Steps

@@ -117,7 +117,7 @@ func (f plainForm) takes(t dtype.Type) bool {
 	case strings.HasPrefix(constraint, "Complex"):
 		return t.IsComplex()
 	case t.Is16Bit():
-		return strings.Contains(constraint, "Element") || t == dtype.F16 && strings.Contains(constraint, "Float16")
+		return constraint == "Float" || strings.Contains(constraint, "Element") || t == dtype.F16 && strings.Contains(constraint, "Float16")
 	}
 	return true
 }

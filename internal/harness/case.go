@@ -14,7 +14,7 @@ import (
 // Case is one call and its data. Cases are comparable, and [Parse] undoes String.
 type Case struct {
 	Routine *routine.Routine
-	// Signature points into the routine's Typed or Ex list.
+	// Signature is one of the routine's.
 	Signature *routine.Signature
 	Form      routine.Form
 
@@ -116,6 +116,11 @@ func NewCase(s *routine.Signature, form routine.Form, ints routine.Ints) Case {
 
 // fit cuts down the sizes that may not exceed others, and packs the operands.
 func (c *Case) fit() {
+	for _, p := range c.Routine.Ints {
+		if size := p.In(&c.Ints); p.Most > 0 {
+			*size = min(*size, p.Most)
+		}
+	}
 	for _, pair := range c.Routine.Within {
 		*pair[0](&c.Ints).In(&c.Ints) = min(pair[0].Of(&c.Ints), pair[1].Of(&c.Ints))
 	}
@@ -261,10 +266,11 @@ func (c *Case) Shape() *routine.Call {
 }
 
 // types names the signature: by the first operand's type where that is enough, and otherwise by all its types.
+// An extension changes no name of rocBLAS's signatures.
 func (c *Case) types() string {
 	s := c.Signature
 	alike := slices.DeleteFunc(slices.Clone(c.Routine.Signatures), func(other *routine.Signature) bool {
-		return other.Operands[0] != s.Operands[0] || (other.Exec == 0) != (s.Exec == 0)
+		return other.Operands[0] != s.Operands[0] || (other.Exec == 0) != (s.Exec == 0) || other.Extension && !s.Extension
 	})
 	if len(alike) == 1 {
 		return c.Type().String()

@@ -130,8 +130,11 @@ func (j *judge) formatFor(i int) format { return formatOf(j.Operands[i].Type.Com
 
 // withinUlps wants operand i to be one real value.
 func (j *judge) withinUlps(i int, want reference.Wide) {
-	unit := power(j.formatFor(i).ulp(want.Exponent()))
-	j.near(i, 0, j.after[i], reference.WideComplex{Re: want}, tolerance{unit, "ulp", ulpBound, 0})
+	j.near(i, 0, j.after[i], reference.WideComplex{Re: want}, j.ulps(i, want))
+}
+
+func (j *judge) ulps(i int, want reference.Wide) tolerance {
+	return tolerance{power(j.formatFor(i).ulp(want.Exponent())), "ulp", ulpBound, 0}
 }
 
 func (j *judge) epsilons(i int, scale reference.Wide, subnormals float64) tolerance {

@@ -142,8 +142,9 @@ func (c *Case) hasIndex() bool {
 func (c *Case) inPlaceSources() []string {
 	last := &c.Routine.Operands[len(c.Routine.Operands)-1]
 	return slices.DeleteFunc(slices.Clone(last.Over), func(name string) bool {
-		source := &c.Routine.Operands[c.Routine.OperandNamed(name)]
-		return source.Kind != last.Kind || source.IsTransposed(&c.Ints)
+		i := c.Routine.OperandNamed(name)
+		source, types := &c.Routine.Operands[i], c.Signature.Operands
+		return source.Kind != last.Kind || source.IsTransposed(&c.Ints) || types[i] != types[len(c.Routine.Operands)-1]
 	})
 }
 
@@ -223,12 +224,12 @@ func findFamily(function, types, form string) (Case, error) {
 			families = append(families, family)
 			continue
 		}
-		for _, f := range c.Signature.Forms() {
+		for _, f := range routine.Forms {
 			if f.String() == form {
 				return NewCase(c.Signature, f, c.Ints), nil
 			}
 		}
-		return Case{}, fmt.Errorf("the form %q is none of %v", form, c.Signature.Forms())
+		return Case{}, fmt.Errorf("the form %q is none of %v", form, routine.Forms)
 	}
 	return Case{}, fmt.Errorf("%s/%s is none of %s", function, types, strings.Join(families, ", "))
 }

@@ -18,7 +18,7 @@ func TestNameOmitsDefaults(t *testing.T) {
 func TestBadNamesSayWhatIsValid(t *testing.T) {
 	for name, want := range map[string]string{
 		"":                           "want a name such as",
-		"nosuch/f32/plain":           "amax, argmax, asum",
+		"nosuch/f32/plain":           "amax, argmax, argmin, asum",
 		"dot/f8/plain":               "dot/f32, dot/f64",
 		"dot/f32/packed":             "plain batched strided",
 		"dot/f32/plain/n=many":       "whole number",

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/reference"
 )
@@ -43,7 +44,7 @@ func (j *judge) run() {
 		switch t := j.Operands[i].Type; {
 		case spec.Access&routine.Write == 0:
 		case len(returned) == 0:
-			j.compare(i, convert(arrays[i], t.Compute(), t))
+			j.compare(i, convert(arrays[i], j.passedAs(i), t))
 		default:
 			j.judgeReturned(i, returned[0].Interface())
 			returned = returned[1:]
@@ -106,9 +107,7 @@ func (j *judge) wholeSum(returned any) reference.Sum {
 
 // arguments finds the routine's reference, and what to pass it. other gives an increment or an operand, or nothing to leave it out.
 func (j *judge) arguments(ints routine.Ints, other func(routine.Param, reflect.Type) reflect.Value) (function reflect.Value, args []reflect.Value) {
-	batched := j.Call
-	batched.Form = routine.Batched // which every signature has
-	function = reflect.ValueOf(references[batched.Signature()])
+	function = reflect.ValueOf(references[j.Signature()])
 	next := func() reflect.Type { return function.Type().In(min(len(args), function.Type().NumIn()-1)) }
 	pass := func(value any) { args = append(args, reflect.ValueOf(value).Convert(next())) }
 	for _, p := range j.Routine.Params(routine.Plain, j.Ex) {
@@ -149,16 +148,27 @@ func (j *judge) reference(ints routine.Ints) (returned []reflect.Value, arrays [
 	return function.Call(args), arrays
 }
 
+// passedAs is the type that the reference has operand i in.
+func (j *judge) passedAs(i int) dtype.Type {
+	switch {
+	case j.IsIndex(i):
+		return dtype.I64
+	case j.Type() == dtype.F64:
+		return dtype.F64
+	}
+	return j.Operands[i].Type.Compute()
+}
+
 // load returns operand i as a slice of that type, and its bytes. An operand that was not given is all poison.
 func (j *judge) load(i int, of reflect.Type) (reflect.Value, []byte) {
-	t, dims := j.Operands[i].Type, j.Layout(i).Dims
+	t, passed, dims := j.Operands[i].Type, j.passedAs(i), j.Layout(i).Dims
 	array := reflect.MakeSlice(of, dims[0]*dims[1], dims[0]*dims[1])
-	packed := unsafe.Slice((*byte)(array.UnsafePointer()), array.Len()*t.Compute().Size())
+	packed := unsafe.Slice((*byte)(array.UnsafePointer()), array.Len()*passed.Size())
 	switch rest := packed; {
 	case j.before[i] == nil:
-		copy(packed, poison(t.Compute(), i, len(packed)))
-	case t != t.Compute():
-		copy(packed, convert(gather(&j.Call, i, j.before[i]), t, t.Compute()))
+		copy(packed, poison(passed, i, len(packed)))
+	case t != passed:
+		copy(packed, convert(gather(&j.Call, i, j.before[i]), t, passed))
 	default:
 		eachRun(&j.Call, i, func(at, size int) { rest = rest[copy(rest, j.before[i][at:at+size]):] })
 	}

@@ -19,7 +19,7 @@ func Random(choose Chooser, elements int) Case {
 
 // RandomOf is Random for one signature.
 func RandomOf(choose Chooser, s *routine.Signature, elements int) Case {
-	c := NewCase(s, oneOf(choose, s.Forms()...), Sizes(1, 1, 1))
+	c := NewCase(s, oneOf(choose, routine.Forms...), Sizes(1, 1, 1))
 	sizes := slices.DeleteFunc(slices.Clone(c.Routine.Ints), func(p *routine.Int) bool { return !p.IsSize() || p == routine.Batch })
 	whole := elements
 	for len(sizes) > 0 {

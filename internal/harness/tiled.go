@@ -150,8 +150,9 @@ func (c *Case) samples() (points []routine.Ints) {
 	return points
 }
 
+// sums reports a size that no sample can cut down: one that is summed over, or that counts a search's winners.
 func (c *Case) sums(size *routine.Int) bool {
-	return c.Routine.Trial.Summed != nil && c.Routine.Trial.Summed(&c.Ints) == size
+	return size == routine.Winners || c.Routine.Trial.Summed != nil && c.Routine.Trial.Summed(&c.Ints) == size
 }
 
 // locate gives the place in a slot of each element of operand i, counted from a point.

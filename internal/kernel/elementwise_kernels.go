@@ -3,6 +3,7 @@ package kernel
 import (
 	"slices"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -15,7 +16,11 @@ type ElementwiseKernel struct {
 	light bool
 	// countsBatches kernels are told their first batch, in place of a second scalar.
 	countsBatches bool
+	loadsNothing  bool
 }
+
+// movedTypes are the builds that [Moved] chooses from.
+var movedTypes = append([]string{"f16"}, classicTypes...)
 
 var light = ElementwiseKernel{light: true, broadcasts: []int{0}}
 
@@ -24,11 +29,11 @@ var (
 	Axpy      = light.define(Kernel{Name: "axpy", Types: everyType})
 	Axpby     = light.define(Kernel{Name: "axpby", Types: everyType})
 	Scal      = light.define(Kernel{Name: "scal", Types: everyType})
-	Copy      = light.define(Kernel{Name: "copy", Types: append([]string{"f16"}, classicTypes...)})
-	Swap      = light.define(Kernel{Name: "swap", Types: classicTypes})
+	Copy      = light.define(Kernel{Name: "copy", Types: movedTypes})
+	Swap      = light.define(Kernel{Name: "swap", Types: movedTypes})
 	Rot       = light.define(Kernel{Name: "rot", Types: everyType})
 	Rotm      = ElementwiseKernel{light: true, broadcasts: []int{0b100}}.define(Kernel{Name: "rotm", Types: realTypes})
-	Dgmm      = ElementwiseKernel{light: true, broadcasts: []int{0, 0b10}}.define(Kernel{Name: "dgmm", Types: classicTypes})
+	Dgmm      = ElementwiseKernel{light: true, broadcasts: []int{0, 0b10}}.define(Kernel{Name: "dgmm", Types: everyType})
 	Ger       = ElementwiseKernel{light: true, broadcasts: []int{0b10}}.define(Kernel{Name: "ger", Types: classicTypes})
 	DivOrZero = ElementwiseKernel{broadcasts: []int{0, 0b01, 0b10}}.define(Kernel{Name: "div_or_zero", Types: classicTypes})
 	Scan      = ElementwiseKernel{countsBatches: true}.define(Kernel{Name: "scan", Types: everyType})
@@ -47,7 +52,7 @@ func (e ElementwiseKernel) define(k Kernel) *ElementwiseKernel {
 		return slices.Compact(all)
 	}
 	k.limits = func(v Variant) Limits {
-		return Limits{Waves: streamingWaves, LoadsInFlight: 2 * int(v.values[packedAt])}
+		return Limits{Waves: streamingWaves, LoadsInFlight: 2 * int(v.values[packedAt]) * oneIf(!e.loadsNothing)}
 	}
 	e.Kernel = define(k)
 	return &e
@@ -70,4 +75,12 @@ func (e *ElementwiseKernel) packed(t *target, v Variant, broadcast int, flat boo
 	// Beside an f64 division, Polaris has no time left for the addresses of a third dimension.
 	pays := e.light && !v.is16Bit() || t.Family == vk.Polaris && v.isDouble() && broadcast == 0
 	return v.with(1, broadcast, oneIf(flat && pays), 2)
+}
+
+// Moved is the build for t of a kernel that only moves or compares bits.
+func Moved(t dtype.Type) dtype.Type {
+	if t == dtype.BF16 {
+		return dtype.F16
+	}
+	return t
 }

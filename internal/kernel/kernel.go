@@ -37,6 +37,8 @@ type Kernel struct {
 
 	// constants names the specialization constants, from 1 on. Constant 0 is the guard.
 	constants []string
+	// switches are the places among those of booleans that guard much code, which is dropped where they are false.
+	switches []int
 	// variants specializes the blank v in every way that a job on t can ask for.
 	variants func(t *target, v Variant) []Variant
 	limits   func(v Variant) Limits
@@ -89,6 +91,8 @@ type Variant struct {
 	// Guard is for devices that flush subnormals.
 	Guard  bool
 	values [12]uint16
+	// program is the code of a [Program], for the kernel that runs one.
+	program string
 }
 
 // with sets the kernel's own constants, in the order of their names.
@@ -105,8 +109,16 @@ func (v Variant) Limits() Limits { return v.Kernel.limits(v) }
 // Shader returns what a device compiles for v.
 func (v Variant) Shader(device vk.Info) (vk.Shader, error) {
 	code, err := v.Kernel.Module(v.Type)
+	if err == nil && v.program != "" {
+		code = spirv.WithCalls(code, int(opCount), []byte(v.program))
+	}
 	if err == nil && !v.Guard {
 		code = spirv.WithoutCallsUnder(code, 0)
+	}
+	for _, at := range v.Kernel.switches {
+		if err == nil && v.values[at] == 0 {
+			code = spirv.WithoutCallsUnder(code, uint32(1+at))
+		}
 	}
 	constants := []uint32{uint32(oneIf(v.Guard))}
 	for i := range v.Kernel.constants {
@@ -127,6 +139,9 @@ func (v Variant) String() string {
 		} else if value > 1 {
 			parts = append(parts, fmt.Sprintf("%s=%d", name, value))
 		}
+	}
+	if v.program != "" {
+		parts = append(parts, fmt.Sprintf("program=%x", v.program))
 	}
 	if v.Guard {
 		parts = append(parts, "guard")

@@ -33,7 +33,7 @@ const (
 	// Conjugate is for dot's x, gemv's A and ger's y.
 	Conjugate
 	conjugateSecond
-	// Smallest turns Iamax into iamin.
+	// Smallest turns a search round: Iamax into iamin, and so on.
 	Smallest
 	// HostParam says that Rotm's matrix is in Raw.
 	HostParam

@@ -42,6 +42,9 @@ var (
 	GemvT  = ReductionKernel{partialBytes: twoElements, leaves: ofColumns, readsY: true}.define("gemv_t", everyType)
 )
 
+// Signed makes Asum add up real elements as they are. It has the bit of a flag that Asum has no use for.
+const Signed = Conjugate
+
 func twoElements(t dtype.Type) int { return 2 * t.Size() }
 
 func reals(count, indexBytes int) func(dtype.Type) int {

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unsafe"
+
+	"github.com/vkblas/vkblas/internal/kernel"
 )
 
 // Arg is an *Int, a scalar or an OperandSpec.
@@ -18,6 +20,7 @@ type Ints struct {
 	Algo, Solution, Flags, Semiring int
 	// These are for eigenvalues.
 	Vectors, Sort, Sweeps int
+	Order, Formula        int
 }
 
 // Int describes one of them: a size, an enum or a hint.
@@ -36,6 +39,8 @@ type Int struct {
 	Letters string
 	// Unused, if set, is a value among those that no routine takes.
 	Unused int
+	// Most, if set, bounds a size.
+	Most int
 }
 
 // The values of rocBLAS's enums.
@@ -50,6 +55,7 @@ const (
 	Left      = 141
 	Right     = 142
 	MinPlus   = 0
+	Smallest  = 1
 
 	OriginalVectors = 211
 	NoVectors       = 213
@@ -61,7 +67,7 @@ const (
 var (
 	M     = size("m", "`rows`", unsafe.Offsetof(Ints{}.M))
 	N     = size("n", "a vector's `length`, or columns", unsafe.Offsetof(Ints{}.N))
-	K     = size("k", "the `length` of a product's sums, or a triangular band's diagonals beside the main one", unsafe.Offsetof(Ints{}.K))
+	K     = size("k", "the `length` of a product's sums, a triangular band's diagonals beside the main one, top_k's winners or gather's columns", unsafe.Offsetof(Ints{}.K))
 	KL    = &Int{Name: "kl", Key: "KL", Flag: "kl", Usage: "a band's `diagonals` below the main one", Default: 32, at: unsafe.Offsetof(Ints{}.KL)}
 	KU    = &Int{Name: "ku", Key: "KU", Flag: "ku", Usage: "a band's `diagonals` above the main one", Default: 32, at: unsafe.Offsetof(Ints{}.KU)}
 	Batch = &Int{Name: "batch_count", Key: "batch_count", Usage: "the `count` of batches", Default: 1, at: unsafe.Offsetof(Ints{}.Batch)}
@@ -97,6 +103,18 @@ var (
 		Default: Unsorted, Words: []string{"none", "ascending"}, Letters: "NA", at: unsafe.Offsetof(Ints{}.Sort),
 	}
 	Sweeps = &Int{Name: "max_sweeps", Key: "max_sweeps", Usage: "the most Jacobi `sweeps`", CType: "rocblas_int", Default: 100, at: unsafe.Offsetof(Ints{}.Sweeps)}
+
+	// Winners is K, where it counts what a search finds.
+	Winners = &Int{Name: K.Name, Key: K.Key, Flag: K.Flag, Short: K.Short, Usage: K.Usage, Default: K.Default, Most: kernel.MaxTopK, at: K.at}
+	Order   = &Int{
+		Name: "order", Key: "order", Usage: "the `letter` L for the largest elements, or S", CType: "int",
+		Words: []string{"largest", "smallest"}, Letters: "LS", at: unsafe.Offsetof(Ints{}.Order),
+	}
+	// Formula counts through kernel.Samples. A log has the letter U for a user's own program, which it cannot repeat.
+	Formula = &Int{
+		Name: "formula", Key: "formula", Usage: "the `letter` S for a sigmoid, or M for a mixture of all other operations", CType: "int",
+		Words: []string{"sigmoid", "mixture"}, Letters: "SMU", at: unsafe.Offsetof(Ints{}.Formula),
+	}
 
 	Algo     = &Int{Name: "algo", Key: "algo", CType: "rocblas_gemm_algo", at: unsafe.Offsetof(Ints{}.Algo)}
 	Solution = &Int{Name: "solution_index", Key: "solution_index", CType: "int32_t", at: unsafe.Offsetof(Ints{}.Solution)}

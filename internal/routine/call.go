@@ -50,6 +50,8 @@ type Entry struct {
 	// Portable asks a fast routine for the same bits on every device. Tile, if set, takes the place of the launcher's choice.
 	Portable bool
 	Tile     *kernel.Tile
+	// Program, if set, takes the place of a Formula.
+	Program *kernel.Program
 }
 
 // Operand is an array argument. With no Span, Table or Host it is the null pointer.
@@ -63,6 +65,8 @@ type Operand struct {
 	Host []byte
 	// Inc is the increment or the leading dimension. Stride counts in the strided form only.
 	Inc, Stride int
+	// RowGap is one less than the step down a matrix's column. Only Map has any but 0.
+	RowGap int
 	// StepsBack makes a negative stride step back from the start of Span, as in C.
 	StepsBack bool
 }
@@ -132,7 +136,7 @@ func (c *Call) IsEmpty() bool {
 func (c *Call) Access(i int) Access {
 	spec := &c.Routine.Operands[i]
 	access := spec.Access
-	if c.Routine.Solver && c.hasNoElements(i) {
+	if c.Routine.Solver && c.hasNoElements(i) || c.Routine.Ignores != nil && c.Routine.Ignores(c.Program, c.Ints, i) {
 		return 0
 	}
 	if c.closed(spec.ReadIf) {

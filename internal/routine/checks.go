@@ -69,6 +69,9 @@ func (c *Call) checkSizes() error {
 		if err := c.notNegative(p); err != nil {
 			return err
 		}
+		if size := *p.In(&c.Ints); p.Most > 0 && size > p.Most {
+			return aboveLimit(p, size, p.Most)
+		}
 	}
 	for i := range r.Operands {
 		switch spec, inc := &r.Operands[i], c.Operands[i].Inc; {
@@ -83,6 +86,19 @@ func (c *Call) checkSizes() error {
 			return status.Because(status.InvalidSize, "%s %d < %s %d", spec.IncName(), inc, spec.Rows(&c.Ints).Name, spec.Rows.Of(&c.Ints))
 		case inc < r.LeastLD:
 			return status.Because(status.InvalidSize, "%s %d < %d", spec.IncName(), inc, r.LeastLD)
+		}
+	}
+	return nil
+}
+
+func aboveLimit(p *Int, size, limit int) error {
+	return status.Because(status.InvalidSize, "%s %d is above this routine's limit of %d", p.Name, size, limit)
+}
+
+func (c *Call) checkWithin() error {
+	for _, pair := range c.Routine.Within {
+		if size, bound := pair[0], pair[1]; size.Of(&c.Ints) > bound.Of(&c.Ints) {
+			return status.Because(status.InvalidSize, "%s %d > %s %d", size(&c.Ints).Name, size.Of(&c.Ints), bound(&c.Ints).Name, bound.Of(&c.Ints))
 		}
 	}
 	return nil

@@ -34,7 +34,7 @@ func (c *Call) Layout(i int) Layout {
 	case Vector:
 		l.Steps[0] = clamp(o.Inc)
 	case Matrix:
-		l.Steps[1] = clamp(o.Inc)
+		l.Steps[0], l.Steps[1] = clamp(1+o.RowGap), clamp(o.Inc)
 	case List, Packed, Result, Values:
 	}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/kernel"
 )
 
@@ -37,12 +38,16 @@ var (
 		Check: checkScal, Plan: elementwise(kernel.Scal, 0), Flops: flops(1, 6), Trial: Trial{Set: "stream", Scalars: []float64{-1}},
 	})
 	Copy = define(Routine{
-		Name: "copy", Args: []Arg{N, vector("x", Read), vector("y", Write).over("x"), Batch}, Types: each(f32, f64, c64, c128),
-		NoOp: ontoItself, Plan: elementwise(kernel.Copy, 1), Log: Logging{Columns: pairColumns}, Trial: Trial{Set: "roof"},
+		Name: "copy", Args: []Arg{N, vector("x", Read), vector("y", Write).over("x"), Batch}, Types: withHalves,
+		NoOp: ontoItself, Plan: moving(kernel.Copy), Log: Logging{Columns: pairColumns}, Trial: Trial{Set: "roof"},
 	})
 	Swap = define(Routine{
-		Name: "swap", Args: []Arg{N, vector("x", Read|Write), vector("y", Read|Write).over("x"), Batch}, Types: each(f32, f64, c64, c128),
-		NoOp: ontoItself, Plan: elementwise(kernel.Swap, 1), Log: Logging{Columns: pairColumns}, Trial: Trial{Set: "stream"},
+		Name: "swap", Args: []Arg{N, vector("x", Read|Write), vector("y", Read|Write).over("x"), Batch}, Types: withHalves,
+		NoOp: ontoItself, Plan: moving(kernel.Swap), Log: Logging{Columns: pairColumns}, Trial: Trial{Set: "stream"},
+	})
+	FillVector = define(Routine{
+		Name: "fill_vector", Extension: true, Args: []Arg{N, alpha, vector("x", Write), Batch}, Types: each(dtype.Elements...),
+		Plan: func(p *Placed) kernel.Job { return p.elementwise(kernel.FillVector, 0).AsFill() }, Trial: Trial{Set: "stream"},
 	})
 	DivOrZero = define(Routine{
 		Name: "div_or_zero", Extension: true,
@@ -51,6 +56,17 @@ var (
 		Plan:  elementwise(kernel.DivOrZero, 2), Trial: Trial{Set: "stream"},
 	})
 )
+
+var withHalves = append(each(f32, f64, c64, c128), extensions(each(f16, bf16))...)
+
+// moving is the plan of a routine that moves bits to its second operand.
+func moving(shader *kernel.ElementwiseKernel) func(*Placed) kernel.Job {
+	return func(p *Placed) kernel.Job {
+		job := p.elementwise(shader, 1)
+		job.Type = kernel.Moved(job.Type)
+		return job
+	}
+}
 
 var halfEx = []Types{
 	{All: f16, Exec: f16},

@@ -9,7 +9,7 @@ var (
 	Dgmm = define(Routine{
 		Name:  "dgmm",
 		Args:  []Arg{Side, M, N, matrix("A", Read), vectorOf("x", Read, Side.pick(M, N)), matrix("C", Write).over("A", "x"), Batch},
-		Types: each(f32, f64, c64, c128), Plan: planDgmm, Flops: flops(1, 6), Trial: Trial{Multiplies: true, Set: "large"},
+		Types: withHalves, Plan: planDgmm, Flops: flops(1, 6), Trial: Trial{Multiplies: true, Set: "large"},
 		Log: Logging{Columns: "side M N lda stride_a incx ldc stride_c batch_count", NoBytes: true},
 	})
 	Gemv = define(Routine{
@@ -45,8 +45,7 @@ func planDgmm(p *Placed) kernel.Job {
 }
 
 func planGemv(p *Placed) kernel.Job {
-	flags := kernel.Conjugate.If(p.TransA == ConjTrans) | kernel.WideOutput.If(p.Operands[2].Type != p.Type())
-	job := p.reduction(kernel.GemvT, flags, 2)
+	job := p.reduction(kernel.GemvT, kernel.Conjugate.If(p.TransA == ConjTrans), 2)
 	job.Y, job.Out, job.Scalars = p.At[1], job.Out.Across(), p.ScalarsAt
 	if p.TransA == NoTrans {
 		job.Kernel, job.X, job.Dims = kernel.GemvN, job.X.Across(), [3]int{p.N, p.M, p.Batch}

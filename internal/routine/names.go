@@ -36,12 +36,13 @@ func (c *Call) suffix() string {
 // Name is the C entry point, such as "rocblas_scnrm2_batched_64".
 func (c *Call) Name() string {
 	prefix, name := "rocblas_", c.Routine.Name
-	if c.Routine.Extension {
+	s := c.Signature()
+	if c.Routine.Extension || s != nil && !c.Ex && (s.Extension || !slices.Contains(s.Forms(), c.Form)) {
 		prefix = "vkblas_"
 	} else if c.Routine.Solver {
 		prefix = "rocsolver_"
 	}
-	if s := c.Signature(); s != nil && !c.Ex {
+	if s != nil && !c.Ex {
 		name = s.Name
 	}
 	name = prefix + name + c.suffix()

@@ -47,7 +47,7 @@ func (p *Placed) elementwise(shader *kernel.ElementwiseKernel, lead int) *kernel
 func (p *Placed) reduction(shader *kernel.ReductionKernel, flags kernel.Flags, out int) *kernel.Reduction {
 	p.room.reduction = kernel.Reduction{
 		Kernel: shader, Type: p.KernelType(), Dims: p.Dims(), X: p.At[0], Out: p.At[out],
-		Flags: flags | kernel.WideOutput.If(p.Operands[out].Type == dtype.I64),
+		Flags: flags | kernel.WideOutput.If(p.Operands[out].Type == dtype.I64 || p.Type().Is16Bit() && p.Operands[out].Type == f32),
 	}
 	return &p.room.reduction
 }

@@ -17,7 +17,7 @@ var (
 		Name: "nrm2", Flops: flops(2, 8), Trial: Trial{Growth: Norm, Set: "large"},
 		Types: slices.Concat(
 			withRealResult("nrm2"), []Types{{All: f16, Exec: f32}, {All: bf16, Exec: f32}}, eachEx(f32, f64),
-			[]Types{{All: c64, But: but{"result": f32}, Exec: f32}, {All: c128, But: but{"result": f64}, Exec: f64}},
+			[]Types{{All: c64, But: but{"result": f32}, Exec: f32}, {All: c128, But: but{"result": f64}, Exec: f64}}, widenedHalves,
 		),
 		Log: Logging{TraceFirst: "N x a_type incx stride_x b_type", ProfileFirst: "N a_type incx stride_x b_type"},
 	})
@@ -26,18 +26,26 @@ var (
 	Iamin = reduction(kernel.Iamax, kernel.Smallest, Routine{Name: "iamin", Types: withIndexResult("amin"), Trial: Trial{Set: "stream"}})
 	Amax  = reduction(kernel.Amax, 0, Routine{Name: "amax", Extension: true, Types: withRealResult("amax"), Trial: Trial{Set: "stream"}})
 
-	Argmax = define(Routine{
-		Name: "argmax", Extension: true, PositiveInc: true,
+	SignedSum = reduction(kernel.Asum, kernel.Signed, Routine{Name: "signed_sum", Extension: true, Types: each(f32, f64), Trial: Trial{Growth: Sum, Set: "stream"}})
+	Argmax    = extreme("argmax", 0)
+	Argmin    = extreme("argmin", kernel.Smallest)
+)
+
+var widenedHalves = extensions([]Types{{All: f16, But: but{"result": f32}, Exec: f32}, {All: bf16, But: but{"result": f32}, Exec: f32}})
+
+func extreme(name string, flags kernel.Flags) *Routine {
+	return define(Routine{
+		Name: name, Extension: true, PositiveInc: true,
 		Args:  []Arg{N, vector("x", Read), Batch, result("index"), result("value")},
 		Types: []Types{{All: f32, But: but{"index": i32}}, {All: f64, But: but{"index": i32}}},
 		Check: checkReduction, Trial: Trial{Summed: N.dim, Set: "stream"},
 		Plan: func(p *Placed) kernel.Job {
-			job := p.reduction(kernel.Argmax, 0, 1)
+			job := p.reduction(kernel.Argmax, flags, 1)
 			job.Y = p.At[2]
 			return job
 		},
 	})
-)
+}
 
 func reduction(shader *kernel.ReductionKernel, flags kernel.Flags, r Routine) *Routine {
 	r.Args, r.Trial.Summed = []Arg{N, vector("x", Read), Batch, result("result")}, N.dim
@@ -52,7 +60,7 @@ func dot(name string, conjugate kernel.Flags, complexFlops float64, typed []Type
 		Types: slices.Concat(typed, []Types{
 			{All: f16, Exec: f16}, {All: f16, Exec: f32}, {All: bf16, Exec: f32},
 			{All: f32, Exec: f32}, {All: f32, But: but{"result": f64}, Exec: f64},
-		}, eachEx(f64, c64, c128)),
+		}, eachEx(f64, c64, c128), widenedHalves),
 		Check: checkDot, Flops: flops(2, complexFlops), Log: Logging{Columns: pairColumns + " algo"},
 		Trial: Trial{Summed: N.dim, Growth: Sum, Multiplies: true, Set: "large"},
 		Plan: func(p *Placed) kernel.Job {

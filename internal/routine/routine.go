@@ -31,11 +31,15 @@ type Routine struct {
 	LeastLD int
 	// Failure says what is wrong with a solver's problems whose info is not 0.
 	Failure string
-	// Within pairs a solver's sizes with others that they may not exceed. Longest, if set, bounds them all.
+	// Within pairs sizes with others that they may not exceed. Longest, if set, bounds all of a solver's.
 	Within  [][2]Dim
 	Longest int
 	// Refuses, if set, gives the operation that the routine does not take on a type, or 0.
 	Refuses func(dtype.Type) int
+	// Ignores, if set, reports an operand that a call has no use for. It takes no *Call, which would move every one to the heap.
+	Ignores func(program *kernel.Program, ints Ints, operand int) bool
+	// Mixes, if set, reports types that a call with a Program may have, though no signature has them.
+	Mixes func(types [MaxOperands]dtype.Type) bool
 	// NoOp, if set, reports a call that changes nothing, whatever its operands are.
 	NoOp func(*Call) bool
 	// Check, if set, takes the place of the usual order of checks. It may put a zero in place of a scalar that is not used.
@@ -49,14 +53,17 @@ type Routine struct {
 	Trial Trial
 
 	// The rest is worked out from Args and Types.
-	Ints      []*Int
-	Scalars   []string
-	Operands  []OperandSpec
+	Ints     []*Int
+	Scalars  []string
+	Operands []OperandSpec
+	// Typed has the entry points that rocBLAS has, or all of an Extension.
 	Typed, Ex []Signature
-	// Signatures lists the typed signatures, then the Ex ones.
+	// Signatures lists the typed signatures, then the Ex ones, then those that rocBLAS lacks.
 	Signatures []*Signature
 	// HasMatrix is true in Levels 2 and 3.
 	HasMatrix bool
+	// Selects marks a routine that picks elements by a vector of indices, or makes one.
+	Selects bool
 }
 
 // All lists every routine.
@@ -77,6 +84,7 @@ func define(r Routine) *Routine {
 		}
 	}
 	r.HasMatrix = r.HasKind(Matrix) || r.HasKind(Packed)
+	r.Selects = r.OperandNamed("indices") >= 0
 	r.sign()
 	All = append(All, &r)
 	return &r

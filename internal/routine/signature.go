@@ -26,8 +26,10 @@ type Types struct {
 	But but
 	// Exec makes it a combination of the _ex form.
 	Exec dtype.Type
-	// BatchedOnly entry points have no plain form, and an Alias belongs to another routine: dotc on reals is dot.
+	// BatchedOnly entry points have no plain form in rocBLAS, and an Alias belongs to another routine: dotc on reals is dot.
 	BatchedOnly, Alias bool
+	// Extension marks a combination that rocBLAS lacks, in a routine that it has.
+	Extension bool
 	// Function is rocblas-bench's name, if not the routine's. Logged has its options for further types: "b_type=alpha".
 	Function, Logged string
 }
@@ -49,6 +51,13 @@ func eachEx(types ...dtype.Type) (list []Types) {
 	return list
 }
 
+func extensions(list []Types) []Types {
+	for i := range list {
+		list[i].Extension = true
+	}
+	return list
+}
+
 func logging(options string, list []Types) []Types {
 	for i := range list {
 		list[i].Logged = options
@@ -65,6 +74,7 @@ type Signature struct {
 }
 
 func (r *Routine) sign() {
+	var added []Signature
 	for _, types := range r.Types {
 		s := Signature{Types: types, Routine: r}
 		for i, name := range r.Scalars {
@@ -73,14 +83,19 @@ func (r *Routine) sign() {
 		for i, spec := range r.Operands {
 			s.Operands[i] = cmp.Or(s.But[spec.Name], s.All)
 		}
-		if s.Exec != 0 {
-			r.Ex = append(r.Ex, s)
-		} else {
+		if s.Exec == 0 {
 			s.Name = cmp.Or(s.Name, s.All.Letter()+r.Name)
+		}
+		switch {
+		case s.Extension:
+			added = append(added, s)
+		case s.Exec != 0:
+			r.Ex = append(r.Ex, s)
+		default:
 			r.Typed = append(r.Typed, s)
 		}
 	}
-	for _, list := range [][]Signature{r.Typed, r.Ex} {
+	for _, list := range [][]Signature{r.Typed, r.Ex, added} {
 		for i := range list {
 			r.Signatures = append(r.Signatures, &list[i])
 		}
@@ -89,7 +104,7 @@ func (r *Routine) sign() {
 
 func (r *Routine) scalarNamed(name string) int { return slices.Index(r.Scalars, name) }
 
-// Forms lists the forms that the signature has.
+// Forms lists the forms that the signature has in C. Go has them all.
 func (s *Signature) Forms() []Form {
 	if s.BatchedOnly {
 		return Forms[1:]
@@ -121,11 +136,26 @@ func (c *Call) Signature() *Signature {
 			return s
 		}
 	}
+	if c.Program != nil {
+		return c.mixedSignature()
+	}
+	return nil
+}
+
+// mixedSignature is the one that names a call of mixed types: the first with the type of its first operand.
+func (c *Call) mixedSignature() *Signature {
+	var types [MaxOperands]dtype.Type
+	for i := range types {
+		types[i] = c.Operands[i].Type
+	}
+	if r := c.Routine; r.Mixes(types) {
+		return r.Signatures[slices.IndexFunc(r.Signatures, func(s *Signature) bool { return s.Operands[0] == types[0] })]
+	}
 	return nil
 }
 
 func (c *Call) fits(s *Signature) bool {
-	if c.Ex != (s.Exec != 0) || c.Ex && c.Exec != s.Exec || s.BatchedOnly && c.Form == Plain {
+	if c.Ex != (s.Exec != 0) || c.Ex && c.Exec != s.Exec {
 		return false
 	}
 	for i := range c.Routine.Operands {

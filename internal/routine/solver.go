@@ -90,10 +90,8 @@ func checkSolver(c *Call) (Verdict, error) {
 
 // checkSolverSizes refuses all that a plan could not take.
 func (c *Call) checkSolverSizes() error {
-	for _, pair := range c.Routine.Within {
-		if size, bound := pair[0], pair[1]; size.Of(&c.Ints) > bound.Of(&c.Ints) {
-			return status.Because(status.InvalidSize, "%s %d > %s %d", size(&c.Ints).Name, size.Of(&c.Ints), bound(&c.Ints).Name, bound.Of(&c.Ints))
-		}
+	if err := c.checkWithin(); err != nil {
+		return err
 	}
 	longest := cmp.Or(c.Routine.Longest, kernel.MaxSolverSide)
 	for _, p := range c.Routine.Ints {
@@ -101,7 +99,7 @@ func (c *Call) checkSolverSizes() error {
 		case p == Sweeps && value < 1:
 			return status.Because(status.InvalidSize, "%s %d < 1", p.Name, value)
 		case p.IsSize() && p != Batch && value > longest && !c.IsEmpty():
-			return status.Because(status.InvalidSize, "%s %d is above this routine's limit of %d", p.Name, value, longest)
+			return aboveLimit(p, value, longest)
 		case value < 0 && p.IsSize():
 			return c.notNegative(p)
 		}

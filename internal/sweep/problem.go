@@ -60,19 +60,17 @@ type problem struct {
 // signature picks the routine's types for elements of type t, or nil. 16-bit
 // vectors go through the Ex forms, which cuBLAS has too.
 func signature(r *routine.Routine, t dtype.Type) *routine.Signature {
-	candidates := r.Typed
-	if t.Is16Bit() && len(r.Ex) > 0 || len(r.Typed) == 0 {
-		candidates = r.Ex
-	}
+	wantsEx := t.Is16Bit() && len(r.Ex) > 0 || len(r.Typed) == 0
+	candidates := slices.DeleteFunc(slices.Clone(r.Signatures), func(s *routine.Signature) bool { return (s.Exec != 0) != wantsEx })
 	isAlias := func(s routine.Signature) bool { return s.Alias && s.Operands[0] == t }
-	i := slices.IndexFunc(candidates, func(s routine.Signature) bool {
+	i := slices.IndexFunc(candidates, func(s *routine.Signature) bool {
 		realScalars := len(r.Scalars) > 0 && !s.Scalars[len(r.Scalars)-1].IsComplex()
 		return s.Operands[0] == t && (r.Trial.Product && !r.Fast || !s.Exec.Is16Bit()) && (!t.IsComplex() || !realScalars || r.Trial.Product || r.Solver)
 	})
 	if i < 0 || slices.ContainsFunc(r.Typed, isAlias) {
 		return nil
 	}
-	return &candidates[i]
+	return candidates[i]
 }
 
 // scalars are chosen so that repeating a call in place neither shrinks its data nor makes it grow fast.

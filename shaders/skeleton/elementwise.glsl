@@ -53,23 +53,8 @@ T scalar(uint nth, uvec3 point) { return scalarValue(args.scalars[nth], args.fla
 
 bool isNarrow(uint nth) { return FLAG(NARROW_SCALAR << nth); }
 
-uint unitIndex(uint nth) { return (gl_WorkGroupID.x * UNITS + nth) * GROUP + gl_LocalInvocationID.x; }
-
-// Units past the end repeat the last, so that no load hides behind a bounds test.
-uvec3 pointOf(uint nth) {
-    uint unit = min(unitIndex(nth), args.units - 1);
-    uint column = quotient(unit, args.columnUnits, args.columnMagic);
-    uint batch = FLAT ? 0 : quotient(column, args.columns, args.batchMagic);
-    return uvec3(unit - column * args.columnUnits, column - batch * args.columns, batch);
-}
-
-uint64_t offsetOf(uint operand, uvec3 point) {
-    ivec2 steps = args.operands[operand].steps;
-    // RADV does not see that a product of widened ints needs only one multiplication.
-    ivec2 high, low;
-    imulExtended(ivec2(point.xy), steps, high, low);
-    return packUint2x32(uvec2(low.x, high.x)) + packUint2x32(uvec2(low.y, high.y));
-}
+#define STEPS_OF(operand) args.operands[operand].steps
+#include "lib/points.glsl"
 
 Address addressOf(uint operand, uvec3 point) {
     return located(args.operands[operand].start, point.z, !FLAT && FLAG(TABLES)) + offsetOf(operand, point);

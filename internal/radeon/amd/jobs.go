@@ -14,7 +14,7 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-// This file runs the kernels that no routine launches: those of the numerics check, of strided transfers and of the benchmark's roof.
+// This file runs the kernels that no routine launches: those of the numerics check and of the benchmark's roof.
 
 type jobRunner struct{ *device.Device }
 
@@ -31,7 +31,7 @@ func (s *session) runJobs() error {
 	for _, t := range []dtype.Type{dtype.F32, dtype.F64} {
 		err = errors.Join(err, r.multiplyAdds(t))
 	}
-	return errors.Join(err, r.copyHalves(1), r.copyHalves(3), s.card.Fault())
+	return errors.Join(err, s.card.Fault())
 }
 
 func typesOf(k *kernel.Kernel) (types []dtype.Type) {
@@ -80,23 +80,6 @@ func (r jobRunner) scan(t dtype.Type) error {
 		}
 	})
 	return expect("scan/"+t.String(), got, want[:4*kinds], err)
-}
-
-// copyHalves copies every 16-bit number, from every step-th place.
-func (r jobRunner) copyHalves(step int) error {
-	const n = 1 << 16
-	var input, want []byte
-	for i := range n {
-		want = binary.LittleEndian.AppendUint16(want, uint16(i))
-		input = append(append(input, want[2*i:]...), make([]byte, 2*step-2)...)
-	}
-	got, err := r.run(input, len(want), func(in, out uint64) kernel.Job {
-		return &kernel.Elementwise{
-			Kernel: kernel.Copy, Type: dtype.F16, Dims: [3]int{n, 1, 1},
-			Operands: [3]kernel.Operand{{Base: in, Steps: [3]int{2 * step}}, {Base: out, Steps: [3]int{2}}},
-		}
-	})
-	return expect("copy/f16", got, want, err)
 }
 
 // multiplyAdds has the same chains in each invocation, started one higher than in the one before. So its totals must rise evenly.

@@ -85,6 +85,7 @@ func init() {
 	for width := range strings.FieldsSeq("dword dwordx2 dwordx4 dwordx8 dwordx16 b32 b64 b128 b256 b512") {
 		define("s_load_"+width, opcode{run: loadScalars, kinds: []kind{bits32, bits64, signed64}, outputs: 1, modifiers: accessModifiers})
 	}
+	defineAccess("ds_add_rtn", "u32", 3, 1, sharedAdd)
 	defineAccess("flat_atomic", "umax", 2, 0, atomicMax)
 	defineAccess("global_atomic", "umax max_u32", 3, 0, atomicMax)
 }
@@ -148,6 +149,26 @@ func atomicMax(w *wave, in *instruction) {
 	}
 }
 
+// sharedAdd gives each lane the word as the lanes before it have left it.
+func sharedAdd(w *wave, in *instruction) {
+	addresses, values := w.v[in.operands[1].index], w.v[in.operands[2].index]
+	for enabled := w.enabled(); enabled != 0; enabled &= enabled - 1 {
+		lane := lowest(enabled)
+		word := w.sharedAt(int(addresses[lane]+uint32(in.offsets[0])), 4)
+		old := binary.LittleEndian.Uint32(word)
+		binary.LittleEndian.PutUint32(word, old+values[lane])
+		w.v[in.operands[0].index][lane] = old
+	}
+}
+
+func (w *wave) sharedAt(at, size int) []byte {
+	if at+size > len(w.shared) {
+		panic(fault{fmt.Errorf("%w: %d bytes at offset %d of %d of shared memory", ErrOutside, size, at, len(w.shared))})
+	}
+	checkAligned(uint64(at), 1<<bits.Len(uint(size-1)))
+	return w.shared[at:]
+}
+
 func (t transfer) shared(w *wave, in *instruction) {
 	addresses := w.v[in.operands[in.outputs].index]
 	t.moveShared(w, in, &addresses, in.offsets[0], in.operands[1-in.outputs].index)
@@ -171,12 +192,7 @@ func (t transfer) moveShared(w *wave, in *instruction, addresses *lanes, offset,
 	alignment, registers := 1<<bits.Len(uint(t.size-1)), w.v[register:]
 	for enabled := w.enabled(); enabled != 0; enabled &= enabled - 1 {
 		lane := lowest(enabled)
-		at := int(addresses[lane] + uint32(offset))
-		if at+t.size > len(w.shared) {
-			panic(fault{fmt.Errorf("%w: %d bytes at offset %d of %d of shared memory", ErrOutside, t.size, at, len(w.shared))})
-		}
-		checkAligned(uint64(at), alignment)
-		t.move(registers, lane, w.shared[at:])
+		t.move(registers, lane, w.sharedAt(int(addresses[lane]+uint32(offset)), t.size))
 	}
 	if w.Counts.Traffic {
 		in.countBanks(addresses, w.enabled(), alignment, t.stores)

@@ -62,6 +62,11 @@ func dppControl(m modifiers) func(lane int) int {
 	if by := m.number("row_ror", 0); by != 0 {
 		return func(lane int) int { return lane&^(row-1) | (lane-by)&(row-1) }
 	}
+	for name, width := range map[string]int{"row_shr": row, "wave_shr": mostLanes} {
+		if by := m.number(name, 0); by != 0 {
+			return func(lane int) int { return (lane - by) | -int(oneIf(lane%width < by)) }
+		}
+	}
 	if last := m.number("row_bcast", 0); last != 0 {
 		// The last lane of a row goes to the next row, or that of a half to the next half.
 		return func(lane int) int { return lane&^last - 1 }

@@ -10,6 +10,7 @@ func init() {
 	defineArithmetic()
 	defineConversions()
 	defineVector("v_cmp_class_f32", fullRate, comparison(func(a, classes uint32) bool { return classes>>classOf(a)&1 != 0 }))
+	defineVector("v_cmp_class_f16", fullRate, comparison(func(a, classes half) bool { return classes>>a.class()&1 != 0 }))
 	defineEstimate("v_rcp_f32 v_rcp_iflag_f32", func(x float64) float64 { return 1 / x })
 	defineEstimate("v_rsq_f32", func(x float64) float64 { return 1 / math.Sqrt(x) })
 	defineEstimate("v_sqrt_f32", math.Sqrt)
@@ -57,6 +58,7 @@ func defineConversions() {
 	defineVector("v_cvt_pkrtz_f16_f32 v_cvt_pk_rtz_f16_f32", fullRate, dyadic(func(a, b float32) uint32 { return halfTowardZero(a) | halfTowardZero(b)<<16 }))
 	defineVector("v_cvt_f32_f64", doubleConversionRate, unary(func(a float64) float32 { return float32(a) }))
 	defineVector("v_cvt_f64_f32", doubleConversionRate, unary(func(a float32) float64 { return float64(a) }))
+	defineVector("v_cvt_f64_i32", doubleConversionRate, unary(func(a int32) float64 { return float64(a) }))
 	defineVector("v_cvt_f64_u32", doubleConversionRate, unary(func(a uint32) float64 { return float64(a) }))
 }
 
@@ -87,6 +89,16 @@ func classOf(x uint32) uint32 {
 		return 5 - fromZero
 	}
 	return 6 + fromZero
+}
+
+// class keeps the bits in their fields, since widening would make a subnormal normal and a NaN quiet.
+func (h half) class() uint32 {
+	const exponent = 0x7c00
+	x := uint32(h&0x8000)<<16 | uint32(h&0x7fff)<<13
+	if h&exponent == exponent {
+		x |= 0x7f800000
+	}
+	return classOf(x)
 }
 
 // defineEstimate defines an instruction that is documented to 1 ulp: an inexact result is the neighbour on the machine's side.

@@ -12,6 +12,7 @@ func init() {
 	defineProducts()
 	defineBitwise()
 	defineOrdering()
+	defineVector("v_cmp_gt_i16", fullRate, comparison(func(a, b short) bool { return int16(a) > int16(b) }))
 	defineComparisons[int32]("i32", fullRate)
 	defineComparisons[uint32]("u32", fullRate)
 	defineComparisons[int64]("i64", halfRate)
@@ -95,6 +96,7 @@ func defineProducts() {
 
 func defineBitwise() {
 	defineVector("v_not_b32", fullRate, unary(func(a uint32) uint32 { return ^a }))
+	defineVector("v_bcnt_u32_b32", fullRate, dyadic(func(a, b uint32) uint32 { return uint32(bits.OnesCount32(a)) + b }))
 	defineVector("v_bfrev_b32", fullRate, unary(bits.Reverse32))
 	defineVector("v_and_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a & b }))
 	defineVector("v_or_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a | b }))

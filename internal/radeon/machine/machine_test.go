@@ -148,6 +148,8 @@ func TestLanes(t *testing.T) {
 
 		"v_mov_b32_dpp v1, v0 quad_perm:[1,2,3,3]" + all:               func(i uint32) uint32 { return min(i+1, i|3) },
 		"v_mov_b32_dpp v1, v0 row_ror:1" + all:                         func(i uint32) uint32 { return i/16*16 + (i+15)%16 },
+		"v_mov_b32_dpp v1, v0 row_shr:2" + all:                         func(i uint32) uint32 { return []uint32{poisoned, i - 2}[min(i%16/2, 1)] },
+		"v_mov_b32_dpp v1, v0 wave_shr:1" + all + " bound_ctrl:1":      func(i uint32) uint32 { return max(i, 1) - 1 },
 		"v_mov_b32_dpp v1, v0 row_half_mirror" + all:                   func(i uint32) uint32 { return i/8*8 + 7 - i%8 },
 		"v_mov_b32_dpp v1, v0 dpp8:[4,5,6,7,0,1,2,3]":                  func(i uint32) uint32 { return i ^ 4 },
 		"v_mov_b32_dpp v1, v0 row_bcast:15 row_mask:0xa bank_mask:0xf": func(i uint32) uint32 { return []uint32{poisoned, 15, poisoned, 47}[i/16] },
@@ -156,6 +158,8 @@ func TestLanes(t *testing.T) {
 		odd + "v_mov_b32_dpp v1, v0 row_xmask:1" + all:                   func(uint32) uint32 { return poisoned },
 		odd + "v_mov_b32_dpp v1, v0 row_xmask:1" + all + " bound_ctrl:1": func(i uint32) uint32 { return ifOdd(i, 0) },
 		odd + "v_mov_b32_dpp v1, v0 row_xmask:1" + all + " fi:1":         func(i uint32) uint32 { return ifOdd(i, i-1) },
+
+		odd + "v_mov_b32 v2, 0; v_mov_b32 v3, 3; ds_write_b32 v2, v3 offset:4; ds_add_rtn_u32 v1, v2, v3 offset:4": func(i uint32) uint32 { return ifOdd(i, 3+i/2*3) },
 
 		"ds_swizzle_b32 v1, v0 offset:swizzle(SWAP,16)": func(i uint32) uint32 { return i ^ 16 },
 		"v_permlanex16_b32 v1, v0, 0x11111111, -1":      func(i uint32) uint32 { return []uint32{17, 31, 1, 15}[i%32/8] + i/32*32 },

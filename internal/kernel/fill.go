@@ -1,0 +1,19 @@
+package kernel
+
+import "github.com/vkblas/vkblas/internal/dtype"
+
+// FillVector moves bits, so it has one build for each size of element.
+var FillVector = ElementwiseKernel{broadcasts: []int{0}, loadsNothing: true}.
+	define(Kernel{Name: "fill_vector", Types: []string{"f16", "f32", "c64", "c128"}})
+
+// AsFill turns a job of FillVector on any type into one of its build, with a host scalar in the bits that are to be stored.
+func (e *Elementwise) AsFill() *Elementwise {
+	if e.Scalars[0].Address == 0 {
+		e.Raw = new([2][16]byte)
+		e.Type.Put(e.Raw[0][:], e.Scalars[0].Value)
+	}
+	if e.Type = Moved(e.Type); e.Type == dtype.F64 {
+		e.Type = dtype.C64
+	}
+	return e
+}
