@@ -21,6 +21,7 @@ lib: ## Build the C library: build/libvkblas.so, build/include/vkblas.h and the 
 	@rm -f $(BUILD)/libvkblas.so
 	CGO_ENABLED=1 go build -buildmode=c-shared -o $(BUILD)/libvkblas.so -ldflags "-w -extldflags \"$(link_flags)\"" ./cmd/libvkblas
 	@rm $(BUILD)/libvkblas.h
+	$(CC) -std=c99 -O2 -I$(BUILD)/include -o $(BUILD)/time-c-calls cmd/libvkblas/timer/main.c -L$(BUILD) -lvkblas '-Wl,-rpath,$$ORIGIN:$$ORIGIN/..'
 
 install: lib ## Install the C library, its ROCm root, vkblas.pc and vkblas-check under PREFIX (default /usr/local)
 	CGO_ENABLED=0 go build -o $(BUILD)/vkblas-check ./cmd/vkblas-check
@@ -29,6 +30,7 @@ install: lib ## Install the C library, its ROCm root, vkblas.pc and vkblas-check
 	install -D -m 755 -t "$(DESTDIR)$(prefix)/lib" $(BUILD)/libvkblas.so
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/lib/pkgconfig" $(BUILD)/vkblas.pc
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include" $(BUILD)/include/vkblas.h
+	install -D -m 755 -t "$(DESTDIR)$(prefix)/lib/vkblas" $(BUILD)/time-c-calls
 	install -d "$(rocm)"
 	cp -RP $(BUILD)/rocm/. "$(rocm)"
 	chmod -R a+rX "$(rocm)"

@@ -97,3 +97,18 @@ func TestTheCheckerIsInstalledAndKnowsItsVersion(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "## "+release, regexp.MustCompile(`(?m)^## [\d.]+`).FindString(string(changes)))
 }
+
+func TestTheSweepTimesTheInstalledLibrary(t *testing.T) {
+	t.Parallel()
+	rows := output(t, command(t, prefix+"/bin/vkblas-check", "sweep", "--set", "latency", "--bytes", "65536", "--sample", "1ms"))
+	assert.Regexp(t, `dot host-c +f32 +plain +1024 +1 +\d+\.\d\d `, rows)
+}
+
+func TestCapturedCallsAreLoggedWhenTheyAreMade(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "trace")
+	output(t, compileForROCm(t, "testdata/hip_graphs.c"), "ROCBLAS_LAYER=1", "ROCBLAS_LOG_TRACE_PATH="+path)
+	logged, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, 3, strings.Count(string(logged), "rocblas_saxpy,"))
+}

@@ -38,6 +38,11 @@ func measure(ctx context.Context, l harness.Library, p problem, length time.Dura
 	case replayed:
 		t.err = timeReplay(l.(*harness.Ours).Handle, b, median)
 		t.us /= replayLength
+	case queuing:
+		_, t.err = b.Timed(func() (err error) {
+			t.us, err = timeQueuing(ctx, l, b)
+			return err
+		})
 	case memcpy, upload, download:
 		t.err = timeTransfer(l, b, p.method, median)
 	default:

@@ -42,6 +42,8 @@ type Target struct {
 	// Default is the least rate relative to that of our default gemm, and US the longest time.
 	Default float64 `json:"default_ratio,omitempty"`
 	US      float64 `json:"us,omitempty"`
+	// OverGoUS is the most that a call through C may take longer than through Go, which is the row before.
+	OverGoUS float64 `json:"over_go_us,omitempty"`
 }
 
 // Row is one timed problem. A row that failed or was skipped has no time.
@@ -71,6 +73,7 @@ type Row struct {
 	PeerRatio float64 `json:"peer_ratio,omitempty"`
 	// DefaultRatio is the row's rate over that of our default gemm of its type and size.
 	DefaultRatio float64 `json:"default_ratio,omitempty"`
+	OverGoUS     float64 `json:"over_go_us,omitempty"`
 	Target       Target  `json:"target,omitzero"`
 	Missed       bool    `json:"missed,omitempty"`
 
@@ -150,6 +153,9 @@ func (r *Report) add(row *Row) {
 			row.DefaultRatio = row.GFLOPS / other.GFLOPS
 		}
 	}
+	if before := len(r.Rows) - 2; row.Target.OverGoUS > 0 && before >= 0 && r.Rows[before].US > 0 {
+		row.OverGoUS = row.US - r.Rows[before].US
+	}
 	if row.PeerUS != nil {
 		row.PeerRatio = *row.PeerUS / row.US
 	}
@@ -173,6 +179,9 @@ func (row *Row) shortfall() string {
 	}
 	if row.Target.US > 0 && row.US > row.Target.US {
 		misses = append(misses, fmt.Sprintf("%.2f s > %g", row.US/1e6, row.Target.US/1e6))
+	}
+	if row.OverGoUS > row.Target.OverGoUS {
+		misses = append(misses, fmt.Sprintf("%.2f µs over Go > %g", row.OverGoUS, row.Target.OverGoUS))
 	}
 	return strings.Join(misses, ", ")
 }

@@ -108,3 +108,12 @@ func TestProductsAreHeldToTheLowerRoofAndTheirOwnTargets(t *testing.T) {
 	}
 	assert.Contains(t, r.randomVerdict(), "mean of 0.794× the peer, and 0.50× at the least. MISS")
 }
+
+func TestACallThroughCIsHeldToTheSameThroughGo(t *testing.T) {
+	for us, want := range map[float64]string{2.25: "", 2.75: "1.25 µs over Go > 1"} {
+		r, inC := &Report{RoofGBPS: 1}, &Row{US: us, Target: Target{OverGoUS: 1}}
+		r.add(&Row{US: 1.5})
+		r.add(inC)
+		assert.Equal(t, want, inC.shortfall())
+	}
+}

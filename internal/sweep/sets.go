@@ -271,6 +271,7 @@ func (pl *plan) latency() {
 	pl.add(smallDot.by(blocking), noSlower)
 	pl.add(smallDot, Target{Peer: 1 / 0.6})
 	pl.add(smallDot.by(replayed), Target{Peer: 1 / 0.35})
+	pl.hostCosts()
 }
 
 func (pl *plan) transfer() {

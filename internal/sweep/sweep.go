@@ -168,7 +168,7 @@ func (r *runner) runAll(ctx context.Context, trials []trial) error {
 func (r *runner) run(ctx context.Context, t trial) *Row {
 	row := newRow(t, r.report.OperandBytes)
 	switch ours := r.time(ctx, ourName, t); {
-	case errors.Is(ours.err, status.ErrUnsupported):
+	case errors.Is(ours.err, status.ErrUnsupported) || errors.Is(ours.err, errNoCLibrary):
 		row.Skipped = ours.err.Error()
 		return row
 	case ours.err != nil:
@@ -178,7 +178,7 @@ func (r *runner) run(ctx context.Context, t trial) *Row {
 	default:
 		row.US = ours.us
 	}
-	if r.Peer != "" {
+	if r.Peer != "" && t.method != queuingInC {
 		r.compare(ctx, t, row)
 	}
 	return row
@@ -214,6 +214,9 @@ func (r *runner) time(ctx context.Context, name string, t trial) timing {
 		length *= 4
 	case "transfer":
 		length *= 16
+	}
+	if t.method == queuingInC {
+		return timeQueuingInC(ctx, r.ours.(*harness.Ours).Handle.Device().Index, t.problem)
 	}
 	if t.method == multiplyAdds {
 		return measureRoof(ctx, r.ours.(*harness.Ours), t.problem, r.report.OperandBytes, length)
