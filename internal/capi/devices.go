@@ -16,8 +16,9 @@ var deviceEntries = []Entry{
 	entry("hipDriverGetVersion", "int *version", hipVersion),
 	hipCall("hipInit", "unsigned int flags", func(_ *Library, _ *engine.Handle, args []int) error { return checkFlags(args[0], 0) }),
 	entry("hipGetDeviceCount", "int *count", countDevices),
-	hipCall("hipGetDevice", "int *device", func(_ *Library, _ *engine.Handle, args []int) error { return store("device", args[0], int32(0)) }),
+	hipCall("hipGetDevice", "int *device", theDevice),
 	aboutDevice("hipSetDevice", "", func(*vk.Info, []int) error { return nil }),
+	hipCall("hipChooseDevice", "int *device,const hipDeviceProp_t *wanted", theDevice),
 	aboutDevice("hipDeviceGet", "hipDevice_t *found,", func(_ *vk.Info, args []int) error { return store("found", args[0], int32(0)) }),
 	aboutDevice("hipDeviceGetName", "char *name,int length,", deviceName),
 	aboutDevice("hipDeviceTotalMem", "size_t *bytes,", func(info *vk.Info, args []int) error { return store("bytes", args[0], info.Memory) }),
@@ -37,6 +38,10 @@ var deviceEntries = []Entry{
 	entry("hipGetDeviceFlags", "unsigned int *flags", func(l *Library, args []int) error { return store("flags", args[0], l.deviceFlags.Load()) }),
 	hipCall("hipDeviceSynchronize", "", synchronize),
 	hipCall("hipDeviceReset", "", afterQueuedWork((*Library).reset)).releasing(),
+}
+
+func theDevice(_ *Library, _ *engine.Handle, args []int) error {
+	return store("device", args[0], int32(0))
 }
 
 func hipVersion(_ *Library, args []int) error {

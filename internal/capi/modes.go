@@ -1,6 +1,8 @@
 package capi
 
 import (
+	"slices"
+
 	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/status"
 )
@@ -12,12 +14,14 @@ type modes struct {
 	pointerMode int32
 	query       *engine.SizeQuery
 	stream      *stream
+	// Where not 0, these give each batch its own alpha or beta, if that is on the device.
+	alphaStride, betaStride int
 }
 
 const hostMode = 0
 
 // modeEntries are those that hipBLAS has too.
-var modeEntries = []Entry{
+var modeEntries = slices.Concat(strideEntries("alpha"), strideEntries("beta"), []Entry{
 	method("rocblas_set_pointer_mode", "rocblas_pointer_mode pointer_mode", func(_ *Library, h *handle, args []int) error {
 		h.pointerMode = int32(args[0])
 		h.Trace("rocblas_set_pointer_mode", h.pointerMode)
@@ -58,6 +62,36 @@ var modeEntries = []Entry{
 		return store("math_mode", args[0], int32(0))
 	}),
 	method("rocblas_set_workspace", "void *addr,size_t size", setWorkspace),
+})
+
+// strideOf finds the stride of a scalar. Those of other names have none.
+func (m *modes) strideOf(scalar string) *int {
+	switch scalar {
+	case "alpha":
+		return &m.alphaStride
+	case "beta":
+		return &m.betaStride
+	default:
+		return nil
+	}
+}
+
+func strideEntries(scalar string) []Entry {
+	// A kernel takes the step in bytes, in 32 bits.
+	const most = 1 << 27
+	name := scalar + "_stride"
+	return []Entry{
+		method("rocblas_set_batch_"+name, "rocblas_stride "+name, func(_ *Library, h *handle, args []int) error {
+			if args[0] < 0 || args[0] > most {
+				return fail(status.InvalidSize, "%s %d is not from 0 to 2^27", name, args[0])
+			}
+			*h.strideOf(scalar) = args[0]
+			return nil
+		}),
+		method("rocblas_get_batch_"+name, "rocblas_stride *"+name, func(_ *Library, h *handle, args []int) error {
+			return store(name, args[0], *h.strideOf(scalar))
+		}),
+	}
 }
 
 const lastMathMode, lastMetric = 1, 2

@@ -48,7 +48,11 @@ func (l *Library) callRoutine(m modes, c *routine.Call, params []routine.Param, 
 			s.OnDevice, s.Value = false, complex(math.Float64frombits(uint64(args[i])), 0)
 		case pointer == 0:
 		case p.Kind == routine.ScalarParam:
-			l.bindScalar(&c.Scalars[p.Index], pointer, onHost)
+			s := &c.Scalars[p.Index]
+			if stride := m.strideOf(p.Name); !onHost && c.Form != routine.Plain && stride != nil && *stride != 0 {
+				s.PerBatch, s.Gap = true, *stride-1
+			}
+			l.bindScalar(s, pointer, onHost)
 		case p.Kind == routine.OperandParam:
 			scattered[p.Index] = l.bindOperand(c, p.Index, pointer, onHost)
 		}
@@ -82,7 +86,7 @@ func setValue(c *routine.Call, p *routine.Param, arg int) {
 func (l *Library) bindScalar(s *routine.Scalar, pointer int, onHost bool) {
 	size := s.Type.Size()
 	if !onHost {
-		if l.point(&s.Span, pointer); s.Span.Size() > size {
+		if l.point(&s.Span, pointer); !s.PerBatch && s.Span.Size() > size {
 			s.Span = s.Span.Slice(0, size, 1)
 		}
 	} else if data := l.hostInput(pointer, size); data != nil {

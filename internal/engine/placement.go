@@ -165,7 +165,7 @@ func (p *placement) locateScalar(d *device.Device, i int) (err error) {
 	}
 	size, count := s.Type.Size(), 1
 	if s.PerBatch && p.Batch > 1 {
-		placed.Step, count = size, p.Batch
+		placed.Step, count = (s.Gap+1)*size, device.Plus(device.Times(p.Batch-1, s.Gap+1), 1)
 	}
 	if placed.Address, err = p.claim(d, name, s.Span, s.Type, count); err != nil {
 		return err

@@ -96,6 +96,8 @@ type Scalar struct {
 	// batch. A null Span is the null pointer, of either pointer mode.
 	OnDevice, PerBatch bool
 	Span               device.Span
+	// Gap is how many elements lie between those of two batches.
+	Gap int
 }
 
 // is reports whether scalar i is a host value equal to v.

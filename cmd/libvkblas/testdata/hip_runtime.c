@@ -48,6 +48,9 @@ static void device(void)
     CHECK(p.warpSize >= 4 && p.warpSize <= 128 && p.sharedMemPerBlock >= 16384 && p.maxThreadsPerBlock == 256 && p.maxGridSize[0] == 65535);
     CHECK(p.canMapHostMemory == 1 && p.managedMemory == 0 && p.asicRevision == 0);
     number = 7;
+    HIP(hipChooseDevice(&number, &p));
+    CHECK(number == 0);
+    number = 7;
     HIP(hipDeviceGetAttribute(&number, hipDeviceAttributeManagedMemory, 0));
     CHECK(number == 0);
     HIP_FAILS(NotSupported, "attribute 5", hipDeviceGetAttribute(&number, hipDeviceAttributeClockRate, 0));
@@ -146,6 +149,36 @@ static void modes(rocblas_handle handle)
     CHECK(math == rocblas_default_math && metric == rocblas_cu_efficiency_performance_metric);
 }
 
+static void per_batch_scalars(void)
+{
+    rocblas_handle handle = new_handle();
+    const rocblas_operation N = rocblas_operation_none;
+    const float one = 1, *alpha = upload((float[]){2, -1, -1, 3}, 16), *beta = upload((float[]){10, 0}, 8), *x = upload(&one, 4);
+    float *y = upload((float[]){1, 1}, 8);
+    rocblas_stride stride;
+    OK(rocblas_set_batch_alpha_stride(handle, 3));
+    BLAS(SUCCESS, hipblasSetBatchBetaStride(handle, 1));
+    FAILS(invalid_size, "beta_stride -1", rocblas_set_batch_beta_stride(handle, -1));
+    BLAS(SUCCESS, hipblasGetBatchAlphaStride(handle, &stride));
+    CHECK(stride == 3);
+
+    /* Scalars on the host, and a rotation's, are shared as ever. */
+    OK(rocblas_saxpy_strided_batched(handle, 1, &one, x, 1, 0, y, 1, 1, 2));
+    OK(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_device));
+    OK(rocblas_srot_strided_batched(handle, 1, y, 1, 1, device_zeros(8), 1, 1, x, beta + 1, 2));
+    CHECK(fetch(y) == 2 && fetch(y + 1) == 2);
+    OK(rocblas_saxpy_strided_batched(handle, 1, alpha, x, 1, 0, y, 1, 1, 2));
+    CHECK(fetch(y) == 4 && fetch(y + 1) == 5);
+    OK(rocblas_sgemv_strided_batched(handle, N, 1, 1, alpha, x, 1, 0, x, 1, 0, beta, y, 1, 1, 2));
+    CHECK(fetch(y) == 42 && fetch(y + 1) == 3);
+    OK(rocblas_sgemm_strided_batched(handle, N, N, 1, 1, 1, alpha, x, 1, 0, x, 1, 0, beta, y, 1, 1, 2));
+    CHECK(fetch(y) == 422 && fetch(y + 1) == 3);
+    FAILS(invalid_size, "alpha has 3 elements, and the call needs 4", rocblas_sscal_strided_batched(handle, 1, alpha + 1, y, 1, 1, 2));
+    OK(rocblas_set_batch_alpha_stride(handle, 0));
+    OK(rocblas_sscal_strided_batched(handle, 1, alpha, y, 1, 1, 2));
+    CHECK(fetch(y + 1) == 6);
+}
+
 static void reset(void)
 {
     void *x = device_zeros(4), *host = pinned(4);
@@ -166,5 +199,6 @@ int main(void)
     streams(handle);
     events();
     modes(handle);
+    per_batch_scalars();
     reset();
 }
