@@ -121,6 +121,17 @@ func TestSolves(t *testing.T) {
 	}
 }
 
+func TestSolvesOfNothing(t *testing.T) {
+	d := dense.New(handle(t))
+	for _, solve := range []func(a, b array) array{dense.Solve[float32], dense.SolveDefinite[float32], dense.LeastSquares[float32]} {
+		for _, s := range []dense.Shape{{Count: 0, Rows: 2, Cols: 2}, {Count: 2, Rows: 0, Cols: 2}, {Count: 2, Rows: 2, Cols: 0}} {
+			x := solve(dense.Zeros[float32](d, s.Count, s.Rows, s.Rows), dense.Zeros[float32](d, s.Count, s.Rows, s.Cols))
+			assert.Empty(t, values(t, x))
+			assert.Equal(t, s, x.Shape())
+		}
+	}
+}
+
 // normOf is the distance from x to a vector.
 func normOf(d *dense.Context, x *dense.Array[complex64], vector ...complex64) array {
 	norm := dense.Zeros[float32](d, 1)

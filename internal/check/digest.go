@@ -43,6 +43,7 @@ var (
 	}
 	onceDigested = sizes{
 		reduction: []size{{onePassPackets + 300, 0, 8}}, elementwise: []size{{300, 0, 8}}, matrix: []size{{20, 70, 8}}, perBatch: batches(64),
+		expression: []size{{5, 30, 8}},
 	}
 	longDigested = sizes{
 		reduction: []size{{300, 0, 2}, {onePassPackets + 300, 0, 1}}, matrix: []size{{1100, 2, 1}, {1, 1100, 1}},

@@ -19,11 +19,13 @@ const (
 	twoPassPackets = 4 << 20
 )
 
-// sizes holds a list of sizes for each shape of routine.
-type sizes struct{ reduction, elementwise, matrix, perBatch []size }
+// sizes holds a list of sizes for each shape of routine. Expressions take long to judge, and may have smaller ones than other matrices.
+type sizes struct{ reduction, elementwise, matrix, expression, perBatch []size }
 
 func (s sizes) of(r *routine.Routine) []size {
 	switch {
+	case r.Has(routine.Formula) && s.expression != nil:
+		return s.expression
 	case r.Has(routine.M):
 		return s.matrix
 	case r.HasKind(routine.Result):
@@ -74,6 +76,7 @@ var large = sizes{
 	reduction:   []size{{2, 0, manyBatches}, {300, 0, 1000}, {70000, 0, 5}},
 	elementwise: []size{{2, 0, manyBatches}, {300, 0, 1000}, {300000, 0, 2}},
 	matrix:      []size{{1, 3, manyBatches}, {8, 32, 1000}, {400, 600, 2}, {40000, 3, 2}, {1, 70000, 2}},
+	expression:  []size{{1, 1, manyBatches}, {20000, 2, 2}},
 	perBatch:    batches(manyBatches),
 }
 
