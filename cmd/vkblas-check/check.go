@@ -43,8 +43,7 @@ func (a *app) checkCommand() *cobra.Command {
 	var f checkFlags
 	flags, output := cmd.Flags(), addJSONFlag(cmd)
 	flags.StringVar(&f.level, "level", "quick", "quick, or full to add the edges of each kernel, large shapes and rocBLAS's test matrices")
-	flags.StringSliceVarP(&f.functions, "function", "f", nil, "only these routines, such as dot,nrm2_batched_ex")
-	flags.StringSliceVarP(&f.types, "precision", "r", nil, "only these types, such as f32,f64_c,h")
+	f.addFilters(cmd)
 	flags.StringVar(&f.name, "case", "", "run the one case of this `name`, as a failure prints it")
 	flags.BoolVar(&f.worker, "worker", false, "run the cases, and tell the process that started this one")
 	flags.Lookup("worker").Hidden = true
@@ -62,28 +61,43 @@ func (a *app) checkCommand() *cobra.Command {
 		if f.worker {
 			return a.serveCheck(cmd, plan)
 		}
-		var device *vk.Info
-		progress, bar := check.Progress{Plan: plan}, newProgress(cmd.ErrOrStderr(), plan.Len())
-		err = a.runCheck(cmd, plan, func(m message) {
-			if m.Device != nil {
-				device = m.Device
-				printDevice(output.text(cmd), *device)
-			} else if progress.Note(m.Event); m.Outcome != nil {
-				_ = bar.Add(1)
-			}
-		})
-		if _ = bar.Clear(); device == nil {
+		report, err := a.check(cmd, plan, output.text(cmd))
+		if report == nil {
 			return err
 		}
-		report := progress.Report(*device)
 		report.Print(output.text(cmd))
-		if verdict := report.Err(); err == nil || errors.Is(verdict, harness.ErrWrong) {
-			err = errors.Join(verdict, err)
-		}
-		platform := runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
-		return errors.Join(err, output.write(cmd, checkReport{version(), platform, f.level, report}, err))
+		return errors.Join(err, output.write(cmd, checkReport{version(), platform(), f.level, report}, err))
 	}
 	return cmd
+}
+
+func platform() string { return runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH }
+
+// check names the device on text, and shows its progress. There is a report, however it ends, once a device has opened.
+func (a *app) check(cmd *cobra.Command, plan check.Plan, text io.Writer) (*check.Report, error) {
+	var device *vk.Info
+	progress, bar := check.Progress{Plan: plan}, newProgress(cmd.ErrOrStderr(), plan.Len())
+	err := a.runCheck(cmd, plan, func(m message) {
+		if m.Device != nil {
+			device = m.Device
+			printDevice(text, *device)
+		} else if progress.Note(m.Event); m.Outcome != nil {
+			_ = bar.Add(1)
+		}
+	})
+	if _ = bar.Clear(); device == nil {
+		return nil, err
+	}
+	report := progress.Report(*device)
+	if verdict := report.Err(); err == nil || errors.Is(verdict, harness.ErrWrong) {
+		err = errors.Join(verdict, err)
+	}
+	return report, err
+}
+
+func (f *checkFlags) addFilters(cmd *cobra.Command) {
+	cmd.Flags().StringSliceVarP(&f.functions, "function", "f", nil, "only these routines, such as dot,nrm2_batched_ex")
+	cmd.Flags().StringSliceVarP(&f.types, "precision", "r", nil, "only these types, such as f32,f64_c,h")
 }
 
 func (f *checkFlags) plan(oneCase bool) (check.Plan, error) {

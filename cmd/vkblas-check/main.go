@@ -52,7 +52,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return spareLogFiles(cmd.ErrOrStderr()) }
 	root.PersistentFlags().StringVar(&a.config.Device, "device", "",
 		"index or part of the name of a device (default: VKBLAS_DEVICE, else the best)")
-	root.AddCommand(a.devicesCommand(), a.stressCommand(), a.benchCommand(), a.sweepCommand(), a.tuneCommand())
+	root.AddCommand(a.devicesCommand(), a.reportCommand(), a.stressCommand(), a.benchCommand(), a.sweepCommand(), a.tuneCommand())
 	return root
 }
 

@@ -59,7 +59,7 @@ func (a *app) runCheck(cmd *cobra.Command, plan check.Plan, tell func(message)) 
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if list, ok := f.Value.(pflag.SliceValue); ok {
 			worker.Args = append(worker.Args, "--"+f.Name+"="+strings.Join(list.GetSlice(), ","))
-		} else if f.Name != "json" {
+		} else if f.Name != "json" && f.Name != "markdown" {
 			worker.Args = append(worker.Args, "--"+f.Name+"="+f.Value.String())
 		}
 	})

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -10,12 +11,14 @@ import (
 // Print writes the table, the digests, the failures and the counts.
 func (report *Report) Print(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nroutine\ttype\tcases\tfailed\tskipped\tworst error")
+	if len(report.Rows) > 0 {
+		fmt.Fprintln(table, "\nroutine\ttype\tcases\tfailed\tskipped\tworst error")
+	}
 	for _, row := range report.Rows {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\n",
 			row.Routine, row.Type, row.Passed+row.Failed+row.Skipped, row.Failed, row.Skipped, row.verdict())
 	}
-	if len(report.Digests) > 0 {
+	if report.Digest.Digest != "" {
 		fmt.Fprintln(table, "\nroutine\tdigest")
 		for _, d := range report.Digests {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", d.Routine, d.Digest, d.verdict())
@@ -33,6 +36,15 @@ func (report *Report) Print(out io.Writer) {
 		fmt.Fprintf(out, "\nThe run was cut short, with %d cases to go.\n", report.NotRun)
 	}
 	fmt.Fprintf(out, "\n%v\n", report.Counts)
+}
+
+// PrintFaults is Print without the routines that passed.
+func (report Report) PrintFaults(out io.Writer) {
+	const mostFailures = 30
+	report.Rows = slices.DeleteFunc(slices.Clone(report.Rows), func(row Row) bool { return row.Failed == 0 })
+	report.Digests = slices.DeleteFunc(slices.Clone(report.Digests), func(d Digest) bool { return d.Differing == nil })
+	report.Failures = report.Failures[:min(len(report.Failures), mostFailures)]
+	report.Print(out)
 }
 
 func (c Counts) String() string {
