@@ -3,6 +3,9 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -94,7 +97,13 @@ func (m module) build(recipe string) (string, error) {
 	if err := checkArithmetic(code, m.Class); err != nil {
 		return "", err
 	}
-	return m.stamp(recipe, code), os.Rename(draft, m.file())
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, err = packer.Write(code)
+	if err := cmp.Or(err, packer.Close(), os.WriteFile(draft, packed.Bytes(), 0o644)); err != nil {
+		return "", err
+	}
+	return m.stamp(recipe, packed.Bytes()), os.Rename(draft, m.file())
 }
 
 func removeUnlisted() error {

@@ -27,6 +27,18 @@ func TestEveryModuleIsCurrentAndOfItsClass(t *testing.T) {
 	}
 }
 
+func TestTheModulesAddUnder10MBToAProgram(t *testing.T) {
+	var total int64
+	files, err := os.ReadDir("../../spirv/modules")
+	require.NoError(t, err)
+	for _, file := range files {
+		info, err := file.Info()
+		require.NoError(t, err)
+		total += info.Size()
+	}
+	assert.Less(t, total, int64(10e6))
+}
+
 func TestWhatMakesAModuleStale(t *testing.T) {
 	m := module{&kernel.Kernel{Name: "k", Source: "k.comp"}, "f32"}
 	root := fstest.MapFS{
