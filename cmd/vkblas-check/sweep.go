@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,7 @@ func (a *app) sweepCommand() *cobra.Command {
 	f.chart = addOutput(cmd, "svg", "write a chart of speed against size")
 	f.markdown = addOutput(cmd, "markdown", "write compact tables")
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.Sets, "set", nil, "only these `sets` of rows: "+strings.Join(sweep.Sets, ", "))
+	flags.StringSliceVar(&f.Sets, "set", nil, "these `sets` of rows, or all: "+strings.Join(sweep.Sets, ", ")+" (default: "+strings.Join(sweep.UsualSets, ", ")+"; with -f, all)")
 	flags.StringSliceVarP(&f.Routines, "function", "f", nil, "only these `routines`, such as dot,nrm2")
 	flags.StringSliceVarP(&f.types, "precision", "r", nil, "only these `types`, such as f32,c64")
 	flags.StringVar(&f.Peer, "peer", "", "also time the same work in this `library`: cublas")
@@ -69,6 +70,20 @@ func (a *app) sweep(cmd *cobra.Command, f *sweepFlags) error {
 	return errors.Join(err, f.json.write(cmd, report, err), f.markdown.save(cmd, err, report.WriteMarkdown), f.chart.save(cmd, err, report.WriteSVG))
 }
 
+// chosenSets is nil for all.
+func (f *sweepFlags) chosenSets() []string {
+	switch {
+	case slices.Contains(f.Sets, "all"):
+		return nil
+	case f.Sets != nil || f.Routines != nil:
+		return f.Sets
+	case f.chart.path != "":
+		return slices.Concat(sweep.UsualSets, sweep.ChartSets)
+	default:
+		return sweep.UsualSets
+	}
+}
+
 func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Report, err error) {
 	if f.from != "" {
 		return sweep.Load(f.from)
@@ -80,6 +95,7 @@ func (a *app) sweepReport(cmd *cobra.Command, f *sweepFlags) (report *sweep.Repo
 		}
 		f.Types = append(f.Types, t)
 	}
+	f.Sets = f.chosenSets()
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err

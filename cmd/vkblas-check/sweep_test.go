@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/vkblas/vkblas/internal/sweep"
 )
 
 func runSweep(t *testing.T, args ...string) (exitCode int, stdout, stderr string) {
@@ -65,4 +67,16 @@ func TestSweepThatCannotRunLeavesFilesAlone(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, "kept", string(contents))
 	}
+}
+
+func TestSweepTakesTheUsualSetsUnlessAskedForOthers(t *testing.T) {
+	chosen := func(options sweep.Options, chart string) []string {
+		return (&sweepFlags{Options: options, chart: &output{path: chart}}).chosenSets()
+	}
+	assert.Equal(t, []string{"headline", "large", "gemv"}, chosen(sweep.Options{}, ""))
+	assert.Contains(t, chosen(sweep.Options{}, "-"), "ladder")
+	assert.Equal(t, []string{"zeros"}, chosen(sweep.Options{Sets: []string{"zeros"}}, "-"))
+	assert.Nil(t, chosen(sweep.Options{Sets: []string{"all"}}, ""))
+	assert.Nil(t, chosen(sweep.Options{Routines: []string{"trsv"}}, ""))
+	assert.Subset(t, sweep.Sets, chosen(sweep.Options{}, "-"))
 }

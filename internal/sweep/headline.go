@@ -8,6 +8,12 @@ import (
 // HeadlineSet has a row for each kind of work, and no targets. It is what an owner's report shows.
 const HeadlineSet = "headline"
 
+// UsualSets are about a hundred rows, of the thousands that there are. ChartSets are those that the chart shows.
+var (
+	UsualSets = []string{HeadlineSet, "large", "gemv"}
+	ChartSets = []string{"gemm", "gemm-batch", "large", "batch", "ladder"}
+)
+
 func (pl *plan) headlines() {
 	single := func(r *routine.Routine, ints routine.Ints) problem {
 		ints.Batch = 1

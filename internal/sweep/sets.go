@@ -13,7 +13,7 @@ import (
 var Sets = []string{
 	"roof", "large", "batch", "awkward", "stream", "gemv", "transpose", "gemm", "gemm-awkward", "gemm-skinny", "gemm-batch", randomSet,
 	"level2", "level2-batch", "level3", "level3-batch", "level23-random", "solvers", "solvers-batch", "solvers-large",
-	"expression", "selection", "rotations", "zeros", "ladder", "latency", "transfer", "startup",
+	"expression", "selection", "rotations", "zeros", "ladder", "latency", "transfer", "startup", HeadlineSet,
 }
 
 // FullSize is the bytes in each operand for which the targets are set.
@@ -75,7 +75,7 @@ func everyTrial(size, widest int, seed uint64) []trial {
 		pl.roof, pl.large, pl.batches, pl.awkward, pl.stream, pl.gemv, pl.transpose,
 		pl.products, pl.awkwardProducts, pl.skinnyProducts, pl.productBatches, pl.randomProducts,
 		pl.level2, pl.level2Batches, pl.level3, pl.level3Batches, pl.randomStructured, pl.solvers, pl.solverBatches, pl.largeSolvers,
-		pl.expressions, pl.selections, pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup,
+		pl.expressions, pl.selections, pl.rotations, pl.zeros, pl.ladder, pl.latency, pl.transfer, pl.startup, pl.headlines,
 	} {
 		pl.set = Sets[i]
 		add()
