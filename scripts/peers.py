@@ -2,9 +2,10 @@
 """Times, in other libraries, the jobs that docs/performance.md compares with. It needs NumPy, and for two jobs PyTorch."""
 import argparse
 import time
+from collections.abc import Callable
 
 
-def report(name, job, repeats, wait=lambda: None):
+def report(name: str, job: Callable[[], object], repeats: int, wait: Callable[[], object] = lambda: None) -> None:
     job()
     wait()
     start = time.perf_counter()
@@ -14,7 +15,7 @@ def report(name, job, repeats, wait=lambda: None):
     print(f"{name}: {(time.perf_counter() - start) / repeats * 1e3:.4g} ms")
 
 
-def logistic(device, shrink):
+def logistic(device: str, shrink: int) -> None:
     """The step of examples/logistic."""
     import torch
 
@@ -22,7 +23,7 @@ def logistic(device, shrink):
     x, y = torch.randn(count, 64, device=device), torch.randint(2, (count,), device=device).float()
     w, bias = torch.zeros(64, device=device), torch.zeros(1, device=device)
 
-    def step():
+    def step() -> None:
         miss = torch.addmv(bias, x, w).sigmoid_().sub_(y)
         w.addmv_(x.T, miss, alpha=-2 / count)
         bias.sub_(miss.sum(), alpha=2 / count)
@@ -30,16 +31,16 @@ def logistic(device, shrink):
     report(f"a training step on {count} × 64", step, 1000, bias.item)
 
 
-def cosine(device, shrink):
+def cosine(device: str, shrink: int) -> None:
     """The search of examples/cosine, but with scores in f16, which is PyTorch's way."""
     import torch
 
-    def unit(rows):
+    def unit(rows: torch.Tensor) -> torch.Tensor:
         return torch.nn.functional.normalize(rows, dim=1).half()
 
     vectors, queries = unit(torch.randn(1_000_000 // shrink, 768, device=device)), torch.randn(1000 // shrink, 768)
 
-    def search():
+    def search() -> None:
         for block in unit(queries.to(device)).split(250):
             for result in (block @ vectors.T).topk(10):
                 result.cpu()
@@ -47,7 +48,7 @@ def cosine(device, shrink):
     report(f"{len(queries)} queries against {len(vectors)} vectors", search, 5)
 
 
-def numpy(_, shrink):
+def numpy(_: str, shrink: int) -> None:
     """The jobs of vkgonum's benchmark."""
     import numpy as np
 

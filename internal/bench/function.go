@@ -24,6 +24,9 @@ var functions = func() map[string][]*routine.Call {
 				if !s.Alias {
 					names = append(names, c.BenchFunction(), c.Name())
 				}
+				if r.TypedEx {
+					names = append(names, c.Function()+"_ex")
+				}
 				for _, name := range slices.Compact(names) {
 					all[name] = append(all[name], c)
 				}
@@ -33,13 +36,7 @@ var functions = func() map[string][]*routine.Call {
 	return all
 }()
 
-func functionName(text string) string {
-	name := strings.TrimSuffix(strings.ToLower(text), "_64")
-	if strings.HasPrefix(name, routine.Trsm.Name) {
-		return strings.TrimSuffix(name, "_ex") // which is the same call
-	}
-	return name
-}
+func functionName(text string) string { return strings.TrimSuffix(strings.ToLower(text), "_64") }
 
 // function starts the call that the function and the types name.
 func (v *values) function() (routine.Call, error) {

@@ -66,7 +66,7 @@ func (l Level) digestCases() (cases []harness.Case) {
 		}
 		switch {
 		case repeats(family.Signature):
-		case family.Routine.Trial.Product || family.Routine.Solver:
+		case family.Routine.Product || family.Routine.Solver:
 			cases = append(cases, l.digestedProducts(family)...)
 		case l == Quick:
 			// Most of a first run goes on compiling, so all of a kernel's kinds of data share one variant.
@@ -122,7 +122,7 @@ func combine(routine string, found, carried map[string]string) Digest {
 // otherEntries takes the quick level's cases through every other form and signature, which adds few kernel variants.
 func otherEntries() (cases []harness.Case) {
 	for family := range harness.Families() {
-		if family.Routine.Trial.Product || family.Routine.Solver {
+		if family.Routine.Product || family.Routine.Solver {
 			cases = append(cases, otherProducts(family)...)
 			continue
 		}

@@ -137,7 +137,7 @@ func scalarEdges(family harness.Case) (cases []harness.Case) {
 		for _, value := range []float64{0, 1, harness.ThreeTiniest(family.Signature.Scalars[i])} {
 			for short, kind := range []harness.Kind{harness.WideRange, harness.Special} {
 				c := sized(family, routine.StridedBatched, size{9, 2, 3}, short)
-				if family.Routine.Trial.Product {
+				if family.Routine.Product {
 					c = shape{9 - short, 2, 3, 3}.of(family, routine.StridedBatched)
 				}
 				c.SetScalar(i, complex(value, 0), harness.Device)
@@ -178,7 +178,7 @@ func Edges() (cases []harness.Case) {
 		switch {
 		case family.Routine.Solver:
 			cases = append(cases, solverEdges(choose, family, func(l *productLists) []shape { return l.edges })...)
-		case family.Routine.Trial.Product:
+		case family.Routine.Product:
 			cases = slices.Concat(cases, scalarEdges(family), productEdges(choose, family))
 		case repeats(family.Signature):
 			cases = append(cases, spread(choose, family, few)...)
@@ -201,7 +201,7 @@ func Large() (cases []harness.Case) {
 			cases = append(cases, solverEdges(choose, family, func(l *productLists) []shape { return l.large })...)
 			continue
 		}
-		if family.Routine.Trial.Product {
+		if family.Routine.Product {
 			cases = append(cases, largeProducts(choose, family)...)
 			continue
 		}

@@ -220,7 +220,7 @@ func (p *problem) change(t *testing.T, h **engine.Handle, name, value string) (a
 		p.Operands[2] = routine.Operand{Type: dtype.F32, Stride: 5, Host: bytesOf(dtype.F32, repeated(float64(number), 15)...)}
 	default:
 		// Rows are shared among routines that name their operands differently.
-		return p.changeParam(t, name, value, number) || name == "beta" || p.Routine.Trial.Product && value == "null"
+		return p.changeParam(t, name, value, number) || name == "beta" || p.Routine.Product && value == "null"
 	}
 	return true
 }

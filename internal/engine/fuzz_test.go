@@ -116,13 +116,13 @@ func oracleAllows(c *routine.Call) bool {
 	// A product's operands count against the limit, and another routine's block.
 	work := big.NewInt(1)
 	for _, dim := range dims {
-		if !c.Routine.Trial.Product {
+		if !c.Routine.Product {
 			work.Mul(work, big.NewInt(int64(dim)))
 		}
 	}
 	allowed := work.Cmp(big.NewInt(1<<38)) <= 0 && (c.Form != routine.Batched || dims[2] <= roomMembers)
 	for i := range c.Routine.Operands {
-		allowed = allowed && fitsRoom(c, i) && (!c.Routine.Trial.Product || new(c.Stored(i)).Count()*float64(dims[2]) <= 1<<38)
+		allowed = allowed && fitsRoom(c, i) && (!c.Routine.Product || new(c.Stored(i)).Count()*float64(dims[2]) <= 1<<38)
 	}
 	return allowed
 }

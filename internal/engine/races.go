@@ -60,7 +60,7 @@ func (a *area) mayBe(b *area) bool {
 // writesLast reports an operand of one element in a call with one result, which is stored after all has been read.
 func (p *placement) writesLast(a *area) bool {
 	// A product may store its sum on the way, a solver its steps, and a selection an element that others have yet to read.
-	if a.operand == nil || p.Batch != 1 || p.Routine.Trial.Product || p.Routine.Solver || p.Routine.Selects {
+	if a.operand == nil || p.Batch != 1 || p.Routine.Product || p.Routine.Solver || p.Routine.Selects {
 		return false
 	}
 	for i := range p.Routine.Operands {

@@ -86,7 +86,7 @@ func (c *crowd) elements(i int) (places []int) {
 func (c *crowd) judge() (races, promised bool) {
 	promised = true
 	var outputs []int
-	oneResult := !c.Routine.Trial.Product && !c.Routine.Solver && !c.Routine.Selects
+	oneResult := !c.Routine.Product && !c.Routine.Solver && !c.Routine.Selects
 	for i, spec := range c.Routine.Operands {
 		if spec.Access&routine.Write != 0 {
 			outputs, oneResult = append(outputs, i), oneResult && len(c.elements(i)) == 1

@@ -104,7 +104,7 @@ func (b *Bound) Verify() (Deviation, error) {
 	switch {
 	case err != nil || b.data.Case.Tiled && (b.Call.IsEmpty() || b.Call.ChecksOnly()):
 		return Deviation{}, err
-	case b.data.Case.Tiled && b.Call.Routine.Trial.Product:
+	case b.data.Case.Tiled && b.Call.Routine.Product:
 		return b.verifyProductSamples()
 	case b.data.Case.Tiled && b.Call.Routine.Solver:
 		return b.verifySolverSamples()

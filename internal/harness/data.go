@@ -213,7 +213,7 @@ func numbers(call *routine.Call, i int, kind Kind, seed int) func(k int) float64
 		countBits := bits.Len(uint(terms))
 		s.rarity, s.headroom = max(terms, s.rarity), [...]int{routine.Search: 0, routine.Sum: countBits + 4, routine.Norm: countBits / 2}[trial.Growth]
 	}
-	if trial.Solves {
+	if call.Routine.Solves {
 		return solvable(s, new(call.Stored(0)))
 	}
 	number := s.numbers()
@@ -266,7 +266,7 @@ func fillDiagonal(call *routine.Call, i int, memory []byte) {
 		switch element := memory[shape.Offset(j, j)*t.Size():]; {
 		case shape.Hermitian:
 			copy(element[t.Size()/2:], poison(t, i, t.Size()/2))
-		case call.Routine.Trial.Solves:
+		case call.Routine.Solves:
 			t.Put(element, t.Get(element)+complex(math.Copysign(1.25, real(t.Get(element))), 0))
 		}
 	}

@@ -27,7 +27,7 @@ func (j *judge) run() {
 		}
 		return
 	}
-	if j.Routine.Trial.Product {
+	if j.Routine.Product {
 		j.judgeProduct()
 		return
 	}

@@ -108,7 +108,7 @@ func (p *productJudge) product() reference.Product {
 		}
 		return array(param.Index, false, of)
 	})
-	if p.Routine.Trial.Solves {
+	if p.Routine.Solves {
 		args = append(args, array(p.out, true, function.Type().In(len(args))))
 	}
 	return function.Call(args)[0].Interface().(reference.Product)
@@ -130,7 +130,7 @@ func (p *productJudge) element(i, j, offset int) {
 		if !same(p.stored(p.out, offset, false)) {
 			p.fail(p.out, offset, "changed, though the call has nothing to add")
 		}
-	case p.Routine.Trial.Solves && !finite:
+	case p.Routine.Solves && !finite:
 		p.fail(p.out, offset, "is %v, or solves an equation with an unknown that is not finite", got)
 	case p.mayFlush && p.nearsSubnormals(i, j, offset):
 		return
@@ -139,7 +139,7 @@ func (p *productJudge) element(i, j, offset int) {
 		if !cmplx.IsInf(got) && !cmplx.IsNaN(got) {
 			p.fail(p.out, offset, "is %v, want %v", got, want.Complex128())
 		}
-	case p.Routine.Trial.Solves:
+	case p.Routine.Solves:
 		p.near(p.out, offset, make([]byte, t.Size()), want.WideComplex, allowed) // the residual
 	case want.Terms.Exponent() <= p.formatFor(p.out).highest:
 		p.near(p.out, offset, stored, want.WideComplex, allowed)
@@ -189,7 +189,7 @@ func (p *productJudge) nearsSubnormals(i, j, offset int) bool {
 	}
 	row, column := p.want.Factors(i, j)
 	f, a, b, c := p.formatFor(0), least(row...), least(column...), p.addend(i, j)
-	if p.Routine.Trial.Solves && p.Access(p.out)&routine.Read != 0 {
+	if p.Routine.Solves && p.Access(p.out)&routine.Read != 0 {
 		c = p.Type().Get(p.stored(p.out, offset, false))
 	}
 	scalars := min(least(p.scalar(0), p.scalar(1)), 1)

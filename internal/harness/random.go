@@ -31,7 +31,7 @@ func RandomOf(choose Chooser, s *routine.Signature, elements int) Case {
 	if c.Form != routine.Plain {
 		c.Batch = randomSize(choose, min(elements, 300))
 	}
-	if c = oneOf(choose, c.Orientations()...); c.Routine.Trial.Product {
+	if c = oneOf(choose, c.Orientations()...); c.Routine.Product {
 		c.shrinkTo(whole)
 	}
 	if c.Routine.Solver {

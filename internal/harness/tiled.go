@@ -55,7 +55,7 @@ func (d *Data) tiledImage(i, length, count int) *image {
 			return tiled(i, t, members, min(length, period*len(values)), func(k int) complex128 { return complex(values[k%len(values)], 0) })
 		}
 	}
-	if c.Routine.Trial.Solves && i == 0 && read && length > 0 {
+	if c.Routine.Solves && i == 0 && read && length > 0 {
 		return d.tiledTriangle(members, number)
 	}
 	m := tiled(i, t, members, period, func(k int) complex128 {

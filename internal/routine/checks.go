@@ -174,7 +174,7 @@ func (c *Call) CheckLimits() error {
 	if c.Routine.Solver {
 		return cmp.Or(c.checkSolverSizes(), c.checkMatrixLimits())
 	}
-	if c.Routine.Trial.Product {
+	if c.Routine.Product {
 		return c.checkMatrixLimits()
 	}
 	if dims := c.Dims(); volume(dims) > MaxWork {

@@ -33,7 +33,7 @@ func product(r Routine) *Routine {
 	r.Args = slices.Concat([]Arg{TransA, TransB, M, N, K, alpha, factor("A", TransA, M, K), factor("B", TransB, K, N), beta}, r.Args, []Arg{Batch})
 	r.Name, r.Fast, r.Plan, r.Log.NoBytes = "gemm", true, planGemm, true
 	r.Flops = func(c *Call) float64 { return flops(2, 8)(c) * float64(c.K) }
-	r.Trial = Trial{Summed: K.dim, Growth: Sum, Multiplies: true, Product: true}
+	r.Product, r.Trial = true, Trial{Summed: K.dim, Growth: Sum, Multiplies: true}
 	return define(r)
 }
 

@@ -48,7 +48,7 @@ func realScalars(types []Types, names ...string) (list []Types) {
 func level2(r Routine, matrix int, multiplyAdds float64) *Routine {
 	r.Args, r.NonzeroInc, r.LeastLD, r.Log.Keys = append(r.Args, Batch), true, 1, map[string]string{"stride_ap": "stride_a"}
 	r.Flops = func(c *Call) float64 { return c.multiplyAdds(multiplyAdds * new(c.Stored(matrix)).Count()) }
-	r.Trial.Product, r.Trial.Multiplies, r.Trial.Growth, r.Trial.Set = true, true, Sum, "level2"
+	r.Product, r.Trial.Multiplies, r.Trial.Growth, r.Trial.Set = true, true, Sum, "level2"
 	if r.Trial.Summed == nil {
 		r.Trial.Summed = N.dim
 	}
@@ -83,7 +83,7 @@ func matvec(name string, types []Types, ints []Arg, a OperandSpec) *Routine {
 func triangularVector(name string, storage Storage, solves bool) *Routine {
 	one := kernel.Scalar{Value: 1}
 	return level2(Routine{
-		Name: name, Types: classic, Trial: Trial{Solves: solves},
+		Name: name, Types: classic, Solves: solves,
 		Args: append(append([]Arg{Uplo, TransA, Diag}, sizesOf(storage)...), square("A", Read, N.dim, storage), vector("x", Read|Write)),
 		Plan: func(p *Placed) kernel.Job {
 			t, a, x := p.KernelType(), p.matrixAt(0), p.At[1]

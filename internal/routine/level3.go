@@ -40,9 +40,9 @@ var (
 			return verdict, err
 		},
 	})
-	Trsm  = triangularMatrix(Routine{Name: "trsm", Args: []Arg{matrix("B", Read|Write).gated(ifAlpha, always)}, Trial: Trial{Solves: true}})
+	Trsm  = triangularMatrix(Routine{Name: "trsm", Args: []Arg{matrix("B", Read|Write).gated(ifAlpha, always)}, Solves: true, TypedEx: true})
 	Trtri = level3(Routine{
-		Name: "trtri", Types: classic, Trial: Trial{Summed: N.dim, Solves: true},
+		Name: "trtri", Types: classic, Solves: true, Trial: Trial{Summed: N.dim},
 		Args: []Arg{Uplo, Diag, N, square("A", Read, N.dim, triangle), square("invA", Write, N.dim, 0)},
 		Log:  Logging{Keys: map[string]string{"ldinva": "ldb", "stride_inva": "stride_b"}},
 		Plan: func(p *Placed) kernel.Job {
@@ -66,7 +66,7 @@ var (
 		},
 		Plan:  func(p *Placed) kernel.Job { return &kernel.MinPlus{Gemm: p.product(2), Sums: p.Semiring != MinPlus} },
 		Flops: func(c *Call) float64 { return flops(2, 0)(c) * float64(c.K) },
-		Log:   Logging{NoBytes: true}, Trial: Trial{Summed: K.dim, Growth: Sum, Product: true, Set: "min-plus"},
+		Log:   Logging{NoBytes: true}, Product: true, Trial: Trial{Summed: K.dim, Growth: Sum, Set: "min-plus"},
 	})
 )
 
@@ -74,7 +74,7 @@ var (
 func level3(r Routine, multiplyAdds func(*Call) float64) *Routine {
 	r.Args, r.Fast, r.Log.NoBytes = append(r.Args, Batch), true, true
 	r.Flops = func(c *Call) float64 { return c.multiplyAdds(multiplyAdds(c)) }
-	r.Trial.Product, r.Trial.Multiplies, r.Trial.Growth, r.Trial.Set = true, true, Sum, "level3"
+	r.Product, r.Trial.Multiplies, r.Trial.Growth, r.Trial.Set = true, true, Sum, "level3"
 	return define(r)
 }
 
@@ -143,7 +143,7 @@ func triangularMatrix(r Routine) *Routine {
 	r.Plan = func(p *Placed) kernel.Job {
 		t := &kernel.Triangular{
 			Type: p.KernelType(), Columns: p.N, Batch: p.Batch, T: p.matrixAt(0), B: p.At[1], X: p.At[len(p.Routine.Operands)-1],
-			Solves: p.Routine.Trial.Solves, Alpha: p.ScalarsAt[0], Portable: p.Portable,
+			Solves: p.Routine.Solves, Alpha: p.ScalarsAt[0], Portable: p.Portable,
 		}
 		// X·op(A) is the transpose of op(A)ᵀ·Xᵀ.
 		if p.Side == Right {

@@ -24,6 +24,10 @@ type Routine struct {
 	Hints         []*Int
 	// The bits of a Fast routine depend on the device, unless a call is Portable.
 	Fast bool
+	// Each element of a Product's last operand is a sum of its own, unless the routine Solves for it with its first operand.
+	Product, Solves bool
+	// TypedEx marks a routine whose _ex entry point is only the typed call, with the type as an argument.
+	TypedEx bool
 
 	// PositiveInc routines take an increment below 1 to mean an empty vector, and NonzeroInc ones refuse 0.
 	PositiveInc, NonzeroInc bool
@@ -123,8 +127,6 @@ type Trial struct {
 	Growth Growth
 	// Multiplies marks a routine that multiplies its first two operands.
 	Multiplies bool
-	// Product marks one whose reference gives its output element by element. If it Solves with its first operand, that gives residuals.
-	Product, Solves bool
 	// Adjust, if set, changes number k of an operand into one that makes sense there.
 	Adjust func(operand, k, seed int, value float64) float64
 	// Reference names the routine's, if it has not the routine's own name. A Twin is another routine under a second name.

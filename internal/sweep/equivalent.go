@@ -12,7 +12,9 @@ var standIns = map[*routine.Routine]func(problem) []problem{
 		p.routine = routine.Iamax
 		return []problem{p}
 	},
-	routine.Axpby: asGeam, routine.Dot: asGemv, routine.Dotc: asGemv,
+	routine.Axpby: asGeam,
+	routine.Dot:   func(p problem) []problem { return asGemv(p, false) },
+	routine.Dotc:  func(p problem) []problem { return asGemv(p, true) },
 }
 
 // equivalents lists the ways in which a peer can do p's work in one call. The fastest counts.
@@ -58,8 +60,7 @@ func asGeam(p problem) []problem {
 }
 
 // asGemv takes a batch of dots, in either form, as a strided gemv: with x as a column, or as a row.
-func asGemv(p problem) (ways []problem) {
-	conjugate := p.routine == routine.Dotc
+func asGemv(p problem, conjugate bool) (ways []problem) {
 	p.routine, p.form, p.bare = routine.Gemv, routine.StridedBatched, true
 	column, row := p, p
 	column.TransA, column.M, column.N = routine.Trans, p.N, 1

@@ -65,7 +65,7 @@ func signature(r *routine.Routine, t dtype.Type) *routine.Signature {
 	isAlias := func(s routine.Signature) bool { return s.Alias && s.Operands[0] == t }
 	i := slices.IndexFunc(candidates, func(s *routine.Signature) bool {
 		realScalars := len(r.Scalars) > 0 && !s.Scalars[len(r.Scalars)-1].IsComplex()
-		return s.Operands[0] == t && (r.Trial.Product && !r.Fast || !s.Exec.Is16Bit()) && (!t.IsComplex() || !realScalars || r.Trial.Product || r.Solver)
+		return s.Operands[0] == t && (r.Product && !r.Fast || !s.Exec.Is16Bit()) && (!t.IsComplex() || !realScalars || r.Product || r.Solver)
 	})
 	if i < 0 || slices.ContainsFunc(r.Typed, isAlias) {
 		return nil

@@ -119,7 +119,7 @@ func asProducts(p problem) (ways []problem) {
 	switch {
 	case p.Batch > 1:
 		other.form = routine.Batched + routine.StridedBatched - p.form
-	case p.TransA != routine.NoTrans || p.TransB != routine.NoTrans || p.routine != routine.Gemm:
+	case p.TransA != routine.NoTrans || p.TransB != routine.NoTrans || !p.routine.Has(routine.TransB) || !p.routine.Has(routine.M) || p.typ.Compute() != p.typ:
 		return nil
 	case p.N == 1:
 		other.routine, other.Ints = routine.Gemv, routine.Ints{TransA: routine.NoTrans, M: p.M, N: p.K, Batch: 1}

@@ -55,11 +55,14 @@ func (pl *plan) level2() {
 	for _, p := range structured(pl.set) {
 		elements := pl.size / p.typ.Size()
 		switch {
-		case p.routine.Trial.Solves:
+		case p.routine.Solves:
+			// Only full storage has a target.
+			if p.isBanded() || p.routine.HasKind(routine.Packed) {
+				pl.add(p.ofOrder(pl.side(4096), 127), Target{})
+				continue
+			}
 			for _, n := range []int{1024, 4096, 16384} {
-				if p.routine == routine.Trsv || n == 4096 {
-					pl.add(p.ofOrder(pl.side(n), 127), Target{Peer: map[bool]float64{true: 1}[p.routine == routine.Trsv]})
-				}
+				pl.add(p.ofOrder(pl.side(n), 0), noSlower)
 			}
 		case p.isBanded():
 			pl.add(p.ofOrder(elements/7, 7), Target{Share: 0.70})
@@ -74,7 +77,7 @@ func (pl *plan) level2() {
 func (pl *plan) level2Batches() {
 	for turn, p := range structured("level2") {
 		n, target := []int{8, 16, 32, 100, 256}[turn%5], Target{Share: 0.70}
-		if p.routine.Trial.Solves {
+		if p.routine.Solves {
 			n, target = []int{8, 32, 64}[turn%3], Target{Share: 0.60}
 		}
 		pl.add(pl.filling(p.ofOrder(n, 5), turn), target)
@@ -89,7 +92,7 @@ func (pl *plan) level3() {
 	}
 	for turn, p := range structured(pl.set) {
 		target, single := Target{Default: 0.9}, map[bool]float64{true: 1}[p.typ == dtype.F32]
-		if target.Peer = single; p.routine.Trial.Solves {
+		if target.Peer = single; p.routine.Solves {
 			target = Target{Peer: 1.2 * single}
 		}
 		pl.add(p.ofOrder(sides[(turn+turn/4)%2], 0), target)
@@ -104,7 +107,7 @@ func (pl *plan) level3() {
 func (pl *plan) level3Batches() {
 	for turn, p := range structured("level3") {
 		n, target := []int{4, 16, 32}[turn%3], Target{Share: 0.70}
-		if p.routine == routine.Trsm {
+		if p.routine.Solves && p.routine.Has(routine.Side) {
 			n, target = []int{4, 8, 16, 32, 64}[turn%5], Target{Peer: 2}
 		}
 		pl.add(pl.filling(p.ofOrder(n, 0), turn), target)

@@ -147,7 +147,7 @@ func (row *Row) label() string {
 		return row.name()
 	case row.Set == "level2" && row.K+row.KL > 0:
 		return fmt.Sprintf("%s, %d diagonals", row.name(), row.K+row.KL+row.KU+1)
-	case strings.HasPrefix(row.Set, "level") && (row.Set != "level2" || row.Routine != "trsv"):
+	case strings.HasPrefix(row.Set, "level") && (row.Set != "level2" || row.Target.Peer == 0):
 		return row.Routine
 	case row.K > 1 && (row.Batch == 1 || row.Set == "startup"):
 		return row.name() + ", " + row.shape()
