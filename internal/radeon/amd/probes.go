@@ -54,12 +54,18 @@ func resized(c harness.Case, m, n, k, batch int) harness.Case {
 // streamingProbes are one long problem and a batch of short ones, unless the routine has much arithmetic for its bytes.
 func streamingProbes(c harness.Case) []probe {
 	const shortVector, shortSide, depth, mostFlopsPerByte = 256, 32, 32, 2
-	if !c.Routine.Has(routine.N) {
+	// Every formula but the first is there for its many operations.
+	if !c.Routine.Has(routine.N) || c.Formula != routine.Formula.Default {
 		return nil
 	}
+	square := func(side, batch int) harness.Case {
+		if c.Routine.Selects && c.Routine.HasMatrix {
+			return resized(c, side, side, side, batch) // so that each column is needed once
+		}
+		return resized(c, side, side, depth, batch)
+	}
 	largest := func(side int) int {
-		sized := resized(c, side, side, depth, 1)
-		_, bytes := sized.Footprint()
+		_, bytes := new(square(side, 1)).Footprint()
 		return int(bytes)
 	}
 	short := shortVector
@@ -70,7 +76,10 @@ func streamingProbes(c harness.Case) []probe {
 	for largest(long) < operandBytes/2 {
 		long *= 2
 	}
-	probes := []probe{{resized(c, long, long, depth, 1), true}, {resized(c, short, short, depth, operandBytes/largest(short)), true}}
+	probes := []probe{{square(long, 1), true}, {square(short, operandBytes/largest(short)), true}}
+	if c.Routine.Has(routine.Winners) {
+		return probes[:1] // to search a short vector is to sort it
+	}
 	call := probes[0].Shape()
 	if bytes, _ := call.Bytes(); c.Routine.Flops != nil && c.Routine.Flops(call) > mostFlopsPerByte*bytes {
 		return nil
