@@ -28,6 +28,15 @@ func skipIfSlow(t *testing.T, h *engine.Handle) {
 func longCalls(r *routine.Routine) map[string]*routine.Call {
 	const long = 3*maxSubmission/word/2 + 3
 	calls := map[string]*routine.Call{"batches": packedCall(r, routine.StridedBatched, 2, 3, long/3)}
+	if r.Solver {
+		// One workgroup takes a whole column, so only batches and panels can be split.
+		calls["n"] = packedCall(r, routine.Batched, 90, 90, 12)
+		calls["n"].Sweeps, calls["batches"].Sweeps = 1, 1
+		if r == routine.Syev || r.Trial.Twin {
+			return nil // which is another's work, and for syev with no bound on its sweeps
+		}
+		return calls
+	}
 	if r.Has(routine.M) {
 		calls["m"] = packedCall(r, routine.Plain, long, 2, 1)
 	}

@@ -34,7 +34,7 @@ uint invocation;
 uvec4 exchanged(uvec4 words, uint distance) {
     // Only a constant distance is cheap on AMD.
     if (FULL_SUBGROUPS && distance < min(gl_SubgroupSize, 32)) {
-        UNROLL(level, 5) if (distance == 1 << level) words = subgroupShuffleXor(words, 1 << level);
+        UNROLL(level, 5) if (1 << level < gl_SubgroupSize && distance == 1 << level) words = subgroupShuffleXor(words, 1 << level);
         return words;
     }
     mail[invocation] = words;

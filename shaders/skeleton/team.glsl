@@ -81,10 +81,12 @@ void transfer(bool inB, bool stores) {
     int along = turned ? columns : args.rows, each = args.rows * columns, count = each * int(min(GROUP >> args.logTeam, args.batches - firstBatch));
     uint perLine = inverseOf(max(along, 1)), perProblem = inverseOf(max(each, 1));
     Start start = inB ? args.b : args.a;
-    SHARED_OUT(first, 0, count, int(invocation), int(AT_ONCE * GROUP)) {
+    // Loads go several at a time, so that they wait together.
+    uint atOnce = stores ? 1 : AT_ONCE;
+    SHARED_OUT(first, 0, count, int(invocation), int(atOnce * GROUP)) {
         T loaded[AT_ONCE];
         uint places[AT_ONCE];
-        UNROLL(u, AT_ONCE) {
+        UNROLL(u, AT_ONCE) if (u < atOnce) {
             int index = min(first + int(u * GROUP), count - 1), problem = over(index, perProblem), within = index - problem * each, line = over(within, perLine);
             ivec2 place = turned ? ivec2(line, from + within - line * along) : ivec2(within - line * along, from + line);
             bool used = first + int(u * GROUP) < count && (inB || !FLAG(LOWER_ONLY) || place.x >= place.y);
