@@ -42,7 +42,7 @@ func Heev[T blas.Complex, R blas.Real, I Info](h *blas.Handle, evect Vectors, up
 //
 // It ends once the Frobenius norm of what is off the diagonal is at most abstol times that of A, or ε times if abstol
 // is not positive. That norm goes to residual, and the sweeps taken to sweeps: one element for each problem.
-// The info is 1 if that did not happen in maxSweeps sweeps, or in 40. The results are written all the same.
+// The info is 1 if that did not happen in maxSweeps sweeps, or in 30 for float32 and 60 for float64. The results are written all the same.
 // A matrix with a NaN or an Inf gets an info of 1 and NaNs for eigenvalues.
 //
 // rocSOLVER: rocsolver_{s,d}syevj.

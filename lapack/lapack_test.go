@@ -174,6 +174,35 @@ func TestLeastSquaresAtTheEndsOfTheRange(t *testing.T) {
 	}
 }
 
+func TestLeastSquaresScalesNoMoreThanLAPACK(t *testing.T) {
+	for _, m := range []int{2, 9000} {
+		for _, large := range []float32{0x1p82, 0x1p110} {
+			a, b := make([]float32, 2*m), make([]float32, m)
+			a[0], a[m+1], b[0], b[1] = large, 0x1p-10, large/4, 0x1p100
+			x := up(t, b...)
+			require.NoError(t, lapack.Gels(shared(t), blas.NoTrans, m, 2, 1, up(t, a...), m, x, m, new(int32)))
+			assert.Equal(t, []float32{0.25, 0x1p110}, down(t, x)[:2])
+		}
+	}
+}
+
+// Without care, equal eigenvalues take three times the sweeps. The first orders are the largest for a workgroup's shared memory.
+func TestEqualEigenvaluesConvergeQuickly(t *testing.T) {
+	for n, vectors := range map[int]lapack.Vectors{62: lapack.WithVectors, 88: lapack.NoVectors, 100: lapack.NoVectors} {
+		sines := make([]float32, n*n)
+		for k := range sines {
+			sines[k] = float32(math.Sin(math.Pi * float64((k%n+1)*(k/n+1)) / float64(n+1)))
+		}
+		for abstol, most := range map[float64]int32{0: 9, 1e-40: 30} {
+			values, sweeps := room[float32](t, n), room[int32](t, 1)
+			require.NoError(t, lapack.Syevj(shared(t), lapack.Ascending, vectors, blas.Lower, n, up(t, sines...), n, abstol, room[float32](t, 1), 100, sweeps, values, new(int32)))
+			assert.LessOrEqual(t, down(t, sweeps)[0], most)
+			root := math.Sqrt(float64(n+1) / 2)
+			assert.InDeltaSlice(t, append(slices.Repeat([]float64{-root}, n/2), slices.Repeat([]float64{root}, n/2)...), down(t, values), 1e-4, "%d to %g", n, abstol)
+		}
+	}
+}
+
 func TestEigenvaluesAtTheEndsOfTheRange(t *testing.T) {
 	for _, scale := range []float32{0x1p125, 0x1p-149} {
 		values := room[float32](t, 2)
@@ -282,6 +311,8 @@ func TestTheWorkspaceThatAQueryNamesIsEnough(t *testing.T) {
 	require.NoError(t, err)
 	require.ErrorIs(t, solve(h.WithWorkspace(room[byte](t, size-64))), blas.ErrMemory)
 	require.NoError(t, solve(h.WithWorkspace(room[byte](t, size))))
+	_, err = h.WorkspaceSize(func(h *blas.Handle) error { return lapack.Orgqr(h, 2, 2, 3, a, 2, b) })
+	assert.ErrorContains(t, err, "k 3 > n 2")
 	assert.Equal(t, embedded(n, 0, 0.5), down(t, b))
 }
 

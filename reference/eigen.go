@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// enoughSweeps is more than Jacobi's method needs on any matrix.
+// enoughSweeps is a limit that a routine has no excuse for reaching.
 const enoughSweeps = 30
 
 // Syevj judges the eigenvalues against those of a tridiagonal form, A·V = V·W, Vᴴ·V = I, and what is reported of the sweeps.

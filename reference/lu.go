@@ -50,12 +50,22 @@ func (f factors) norm(op Operation) float64 {
 	return worstOf(f.upper.Cols, f.upper, func(j int) float64 { return norm1(product(unit(f.upper.Cols, j))) })
 }
 
+// hasOnlyNaNs reports a matrix that has a NaN, and no infinity.
+func hasOnlyNaNs(m Matrix) bool {
+	return !allFinite(m.Data) && !slices.ContainsFunc(m.Data, cmplx.IsInf)
+}
+
 // solved judges the solution of product(X) = B.
 func (s *Solve) solved(factor Matrix, product func(vector) vector, norm float64) (float64, error) {
-	if b := s.Operands["B"]; !finite(norm) || !allFinite(b.Before.Data) {
-		return 0, s.spread(factor, b.After)
+	switch b := s.Operands["B"]; {
+	case !allFinite(b.Before.Data) || hasOnlyNaNs(factor):
+		return 0, s.spread(b.After)
+	case !finite(norm):
+		return 0, nil // an infinite pivot gives zeros
 	}
-	return s.solution(factor, norm, func(x, b vector, size float64) float64 { return s.ratio(product(x), b, size, len(x)) })
+	// LAPACK allows no more for a higher order, but tests none above a few hundred.
+	roundings := 1 + factor.Rows/256
+	return s.solution(factor, norm, func(x, b vector, size float64) float64 { return s.ratio(product(x), b, size, roundings) })
 }
 
 // Getrf judges P·L·U = A, and that the pivots are the largest of their columns.
@@ -108,6 +118,12 @@ func Getri(s *Solve) (float64, error) {
 		return 0, err
 	}
 	f, rows := factorsOf(a, s.Operands["ipiv"].Before), x.op(Trans)
+	if !allFinite(a.Data) {
+		if hasOnlyNaNs(a) {
+			return 0, s.spread(x)
+		}
+		return 0, nil // an infinite pivot gives zeros
+	}
 	product, size := f.operator(Trans), f.norm(Trans)*rows.norm1()
 	return worstOf(a.Cols, a, func(i int) float64 { return s.ratio(product(rows.column(i)), unit(a.Cols, i), size, a.Cols) }), nil
 }

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"cmp"
+	"math"
 	"math/cmplx"
 	"slices"
 )
@@ -29,6 +30,9 @@ func (q reflectors) times(x vector, adjoint bool) vector {
 	return x
 }
 
+// roundingsIn is LAPACK's allowance for m rows, but grows more slowly from 64 on: in float32, a tall matrix could not fail otherwise.
+func roundingsIn(m int) int { return min(m, int(8*math.Sqrt(float64(m)))) }
+
 // Geqrf judges Q·R = A, and Qᴴ·Q = I.
 func Geqrf(s *Solve) (float64, error) {
 	a := s.Operands["A"]
@@ -38,7 +42,7 @@ func Geqrf(s *Solve) (float64, error) {
 	q, r, norm, m := reflectorsOf(a.After, s.Operands["tau"].After), a.After.upper(), a.Before.norm1(), a.Before.Rows
 	return worstOf(a.Before.Cols, a.Before, func(j int) float64 {
 		e := unit(m, j%m)
-		return max(s.ratio(q.times(r.column(j), false), a.Before.column(j), norm, m), s.ratio(q.times(q.times(e, false), true), e, 1, m))
+		return max(s.ratio(q.times(r.column(j), false), a.Before.column(j), norm, roundingsIn(m)), s.ratio(q.times(q.times(e, false), true), e, 1, m))
 	}), nil
 }
 
@@ -53,7 +57,7 @@ func Ormqr(s *Solve) (float64, error) {
 	}
 	q, norm := reflectorsOf(s.Operands["A"].Before, s.Operands["tau"].Before), c.Before.norm1()
 	return worstOf(c.Before.Cols, q.vectors, func(j int) float64 {
-		return s.ratio(c.After.column(j), q.times(c.Before.column(j), adjoint), norm, c.Before.Rows)
+		return s.ratio(c.After.column(j), q.times(c.Before.column(j), adjoint), norm, min(c.Before.Rows, 8*len(q.weights)))
 	}), nil
 }
 
@@ -70,7 +74,7 @@ func Gels(s *Solve) (float64, error) {
 	if a.Before.Rows < a.Before.Cols {
 		a, shortest = Operand{a.Before.op(ConjTrans), a.After.op(ConjTrans)}, !shortest
 	}
-	m, n, norm := a.Before.Rows, a.Before.Cols, max(a.Before.norm1(), a.Before.op(Trans).norm1())
+	m, n, norm := a.Before.Rows, a.Before.Cols, norm2(a.Before.Data)
 	given := b.Before.part(b.Before.Rows, b.Before.Cols, func(i, _ int) bool { return i < n || !shortest && n > 0 })
 	switch err := s.checkInfo(a.After); {
 	case err != nil:
@@ -84,14 +88,17 @@ func Gels(s *Solve) (float64, error) {
 	tall, r, near1 := a.Before.over(norm), a.After.upper().over(norm), Solve{Eps: s.Eps, Tiny: s.Tiny / cmp.Or(norm, 1)}
 	adjoint, rAdjoint := tall.op(ConjTrans), r.op(ConjTrans)
 	factored := worstOf(n, tall, func(j int) float64 {
-		return near1.ratio(rAdjoint.times(r.column(j)), adjoint.times(tall.column(j)), 1, m)
+		return near1.ratio(rAdjoint.times(r.column(j)), adjoint.times(tall.column(j)), 1, roundingsIn(m))
 	})
 	solved, err := s.solution(r, norm, func(x, b vector, size float64) float64 {
 		if shortest {
-			return max(near1.ratio(adjoint.times(x), over(b[:n], norm), size/norm, m), near1.outsideRange(tall, x))
+			return max(near1.ratio(adjoint.times(x), over(b[:n], norm), size/norm, roundingsIn(m)), near1.outsideRange(tall, x))
 		}
-		size += norm1(b)
-		return near1.ratio(adjoint.times(over(a.Before.times(x), size)), adjoint.times(over(b, size)), 1, m)
+		// The residual is at right angles to A's columns, and the rows below X have its norm.
+		size = norm*(norm2(x[:n])+s.Tiny/s.Eps) + norm2(b)
+		residual, left := over(addMultiple(a.Before.times(x), -1, b), size), vector{complex(norm2(over(x[n:], size)), 0)}
+		near1 := Solve{Eps: s.Eps, Tiny: max(near1.Tiny, s.Tiny/size)}
+		return max(near1.ratio(adjoint.times(residual), make(vector, n), 1, roundingsIn(m)), near1.ratio(left, vector{complex(norm2(residual), 0)}, 1, roundingsIn(m)))
 	})
 	return max(factored, solved), err
 }

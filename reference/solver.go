@@ -162,13 +162,13 @@ func allFinite(x vector) bool {
 	return !slices.ContainsFunc(x, func(x complex128) bool { return !finite(real(x)) || !finite(imag(x)) })
 }
 
-// ratio scales the distance between two vectors that are made of terms of that size, by n roundings.
+// ratio scales the distance between two vectors that are made of terms of that size, by n roundings. LAPACK's unit is half of Eps.
 func (s *Solve) ratio(got, want vector, size float64, n int) float64 {
 	miss := norm1(addMultiple(slices.Clone(got), -1, want))
 	if math.IsNaN(miss) {
 		return math.Inf(1)
 	}
-	return miss / (float64(max(n, 1)) * (s.Eps*size + float64(len(got)+1)*s.Tiny))
+	return miss / (float64(max(n, 1)) * (s.Eps/2*size + float64(len(got)+1)*s.Tiny))
 }
 
 // worstOf takes every column, or where each costs as much as a large matrix has elements, a few from the last to the first.
@@ -231,7 +231,7 @@ func (s *Solve) isNearlySingular(factor Matrix) bool {
 	for k := range min(factor.Rows, factor.Cols) {
 		least, most = min(least, cmplx.Abs(factor.at(k, k))), max(most, cmplx.Abs(factor.at(k, k)))
 	}
-	return least < s.Eps*most
+	return least <= s.Eps*most
 }
 
 // both is the verdict on a factorization and then on its solve.

@@ -25,6 +25,7 @@ layout(push_constant) uniform Arguments {
 const uint CAPACITY = 32256 / SIZE;
 // The matrix is scaled so that its largest element is near 2^TOP: far from both ends, even when squared.
 const int TOP = 24;
+const Real EPSILON = Real(BIAS - MANTISSA) << MANTISSA;
 
 shared T memory[IN_WORKSPACE ? 1 : CAPACITY];
 shared bool anyGoesOn[2];
@@ -41,7 +42,7 @@ Address work;
 #define PAIRS (EVEN / 2)
 
 // A slot has the state, a note for each index, the matrix and the vectors.
-const int EXPONENT = 0, SWEEPS = 1, OUTCOME = 2, OFF = 3, NOTES = 4;
+const int EXPONENT = 0, SWEEPS = 1, OUTCOME = 2, OFF = 3, NEGLIGIBLE = 4, SMALL = 5, NOTES = 6;
 const int GOES_ON = -1, CONVERGED = 0, GAVE_UP = 1, NOT_FINITE = 2;
 int matrixAt(int i, int j) { return NOTES + EVEN + i + j * (EVEN + 1); }
 int vectorAt(int i, int j) { return matrixAt(i, EVEN + j); }
@@ -110,7 +111,10 @@ void judge() {
     Real whole = add(off, diagonal);
     int sweeps = getInteger(SWEEPS) + 1;
     bool small = magnitude(off) <= magnitude(mul(mul(tolerance, whole), tolerance));
+    Real finest = min(magnitude(tolerance), EPSILON), perRow = ONE - fieldBits(findMSB(args.n - 1) + 1);
     set(OFF, fromReal(off));
+    set(NEGLIGIBLE, fromReal(mul(mul(mul(finest, whole), finest), perRow)));
+    set(SMALL, fromReal(mul(mul(off, perRow), perRow - fieldBits(4))));
     setInteger(SWEEPS, sweeps);
     setInteger(OUTCOME, !isFinite(whole) ? NOT_FINITE : small ? CONVERGED : sweeps >= args.mostSweeps ? GAVE_UP : GOES_ON);
 }
@@ -121,22 +125,26 @@ ivec2 pairOf(int pair, int turn) {
     return ivec2(p >= circle ? p - circle : p, pair == 0 ? circle : q < 0 ? q + circle : q);
 }
 
-// Notes the rotation that clears each pair's own element, and applies it there.
+// Notes the rotation that clears each pair's own element, and applies it there. Among equal eigenvalues, wide turns for
+// little gain would undo the others' work and triple the sweeps. So an element as small as rounding's is only
+// dropped, and one that is well below the mean waits if it needs a wide turn.
 void angles(int turn) {
     ITEMS(pair, PAIRS) {
         ivec2 at = pairOf(pair, turn);
         T cleared = get(matrixAt(at.x, at.y));
         Real first = getReal(matrixAt(at.x, at.x)), second = getReal(matrixAt(at.y, at.y));
-        Real squared = squaredModulus(cleared), gap = mul(ONE - IMPLICIT, sub(second, first));
-        Real radius = add(magnitude(gap), root(add(squared, mul(gap, gap)))) | (gap & SIGN);
-        // A square that is subnormal is too inexact to rotate by, and too small to matter.
-        T tangent = field(squared) == 0 ? T(0) : mul(divide(ONE, radius), cleared);
+        Real squared = squaredModulus(cleared), gap = mul(ONE - IMPLICIT, sub(second, first)), gapSquared = mul(gap, gap);
+        Real radius = add(magnitude(gap), root(add(squared, gapSquared))) | (gap & SIGN);
+        // A square that is subnormal is too inexact to turn by.
+        bool drops = field(squared) == 0 || squared <= max(getReal(NEGLIGIBLE), magnitude(mul(mul(first, EPSILON), mul(second, EPSILON))));
+        bool waits = !drops && squared < getReal(SMALL) && squared + fieldBits(7) > gapSquared;
+        T tangent = drops || waits ? T(0) : mul(divide(ONE, radius), cleared);
         Real cosine = divide(ONE, root(add(ONE, squaredModulus(tangent)))), shift = realPart(mul(conjugate(tangent), cleared));
         set(NOTES + 2 * pair, fromReal(cosine));
         set(NOTES + 2 * pair + 1, mul(cosine, tangent));
         set(matrixAt(at.x, at.x), fromReal(sub(first, shift)));
         set(matrixAt(at.y, at.y), fromReal(add(second, shift)));
-        setMirrored(at.x, at.y, T(0));
+        if (!waits) setMirrored(at.x, at.y, T(0));
     }
 }
 
@@ -202,16 +210,44 @@ void finish() {
     storeReal(args.residuals + uint64_t(batch) * REAL_SIZE, unscaled(root(magnitude(getReal(OFF)))));
 }
 
-void take(uint phase, int turn) {
-    if (phase >= NORMS && phase <= ROTATE && getInteger(OUTCOME) != GOES_ON) return;
-    if (phase == MEASURE) measure();
-    else if (phase == START) start();
-    else if (phase == NORMS) norms();
-    else if (phase == JUDGE) judge();
-    else if (phase == ANGLES) angles(turn);
-    else if (phase == ROTATE) rotate(turn);
-    else if (phase == ORDER) order();
+bool goesOn() { return getInteger(OUTCOME) == GOES_ON; }
+
+void takeOnePhase() {
+    if (args.phase >= NORMS && args.phase <= ROTATE && !goesOn()) return;
+    if (args.phase == MEASURE) measure();
+    else if (args.phase == START) start();
+    else if (args.phase == NORMS) norms();
+    else if (args.phase == JUDGE) judge();
+    else if (args.phase == ANGLES) angles(args.turn);
+    else if (args.phase == ROTATE) rotate(args.turn);
+    else if (args.phase == ORDER) order();
     else finish();
+}
+
+#define PHASE(condition, work) { if (condition) work; barrier(); }
+
+// The loops stay few, since lavapipe counts even those that it does not enter: see the bound on sweeps.
+void takeAllPhases(bool exists) {
+    anyGoesOn[0] = false;
+    PHASE(exists, measure())
+    PHASE(exists, start())
+    bool works = exists;
+    [[dont_unroll]] for (uint sweep = 0;; sweep++) {
+        PHASE(works, norms())
+        if (works) judge();
+        // The two flags take turns, so that one is cleared while nobody reads it.
+        if (works && lane == 0 && goesOn()) anyGoesOn[sweep & 1] = true;
+        anyGoesOn[~sweep & 1] = false;
+        barrier();
+        if (!anyGoesOn[sweep & 1]) break;
+        works = works && goesOn();
+        [[dont_unroll]] for (int turn = 0; turn < EVEN - 1; turn++) {
+            PHASE(works, angles(turn))
+            PHASE(works, rotate(turn))
+        }
+    }
+    PHASE(exists, order())
+    if (exists) finish();
 }
 
 void main() {
@@ -222,19 +258,6 @@ void main() {
     lanes = int(gl_NumWorkGroups.x << args.logTeam);
     slotStart = problem * args.slot;
     work = advanced(args.workspace, batch, int64_t(args.slot) * SIZE);
-    bool exists = batch < args.batches;
-    uint phase = args.phase, sweep = 0;
-    int turn = args.turn;
-    if (!IN_WORKSPACE) anyGoesOn[0] = false;
-    [[dont_unroll]] while (true) {
-        if (exists && (phase != JUDGE || lane == 0)) take(phase, turn);
-        if (IN_WORKSPACE || phase == FINISH) return;
-        // The two flags take turns, so that one is cleared while nobody reads it.
-        if (phase == JUDGE && exists && lane == 0 && getInteger(OUTCOME) == GOES_ON) anyGoesOn[sweep & 1] = true;
-        if (phase == JUDGE) anyGoesOn[~sweep & 1] = false;
-        barrier();
-        if (phase == JUDGE) phase = anyGoesOn[sweep++ & 1] ? ANGLES : ORDER, turn = 0;
-        else if (phase == ROTATE) phase = ++turn < EVEN - 1 ? ANGLES : NORMS;
-        else phase++;
-    }
+    if (!IN_WORKSPACE) takeAllPhases(batch < args.batches);
+    else if (batch < args.batches && (args.phase != JUDGE || lane == 0)) takeOnePhase();
 }

@@ -27,8 +27,8 @@ void swapRows(int k, int row, int fromColumn) {
 // A pivot that is out of range swaps nothing.
 void applyPivots(bool backwards) {
     int count = min(args.rows, args.cols);
-    if (FLAG(HAS_LIST)) STEPS(done, count) {
-        int k = backwards ? count - 1 - done : done;
+    if (FLAG(HAS_LIST)) STEPS(done, count - args.skipped) {
+        int k = backwards ? count - 1 - done : args.skipped + done;
         swapRows(k, max(loadInteger(list, k, FLAG(WIDE_LIST)), 0) - 1 - args.first, args.cols);
     }
     sync();

@@ -39,8 +39,8 @@ void main() {
         return;
     }
     if (FLAG(SCALES)) {
-        bvec4 ranges = bvec4(LooseIn(advanced(args.ranges, batch, 16)).value);
-        shift = (i < args.solvedRows ? args.shifts.x : 0) * shiftFor(ranges.xy) + args.shifts.y * shiftFor(ranges.zw);
+        ivec2 shifts = args.shifts * shiftsFor(bvec4(LooseIn(advanced(args.ranges, batch, 16)).value));
+        shift = (i < args.solvedRows ? shifts.x : 0) + shifts.y;
         if (shift == 0 && from == to) return;
     }
     T x = fromReal(FLAG(IDENTITY) && i == j ? ONE : Real(0));

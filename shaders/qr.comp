@@ -41,11 +41,11 @@ void reflectColumns(int k, T weight, int fromColumn) {
     sync();
 }
 
-int shiftOfColumns(int from, int end) {
+bvec2 rangeOfColumns(int from, int end) {
     Real largest = 0;
     COLUMNS(j, from, end) ROWS(i, 0, args.rows) largest = max(largest, largestPart(at(i, j)));
     LEVELS(distance, TEAM) largest = max(largest, realOf(exchanged(wordsOf(largest), distance)));
-    return shiftFor(rangeOf(largest));
+    return rangeOf(largest);
 }
 
 // Scales A and B, or if solved undoes that in R, X and the residuals.
@@ -58,13 +58,13 @@ void rescale(int aShift, int bShift, bool solved) {
 }
 
 int work() {
-    int count = min(args.rows, args.cols), aShift, bShift;
+    int count = min(args.rows, args.cols);
+    ivec2 shifts;
     bool solves = !IN_PLACE && FLAG(SOLVES);
     if (solves) {
-        aShift = shiftOfColumns(0, args.cols);
-        bShift = shiftOfColumns(args.cols, width);
+        shifts = shiftsFor(bvec4(rangeOfColumns(0, args.cols), rangeOfColumns(args.cols, width)));
         sync();
-        rescale(aShift, bShift, false);
+        rescale(shifts.x, shifts.y, false);
     }
     STEPS(done, count) {
         int k = FLAG(TRANSPOSED) ? done : count - 1 - done;
@@ -77,7 +77,7 @@ int work() {
     int info = FLAG(HAS_INFO) ? firstZeroOnDiagonal() : 0;
     if (solves) {
         substitute(true, false, false);
-        rescale(aShift, bShift, true);
+        rescale(shifts.x, shifts.y, true);
     }
     return info;
 }

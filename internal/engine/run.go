@@ -29,7 +29,7 @@ func (h *Handle) run(p *placement) error {
 	switch {
 	case h.query != nil:
 		h.query.note(h.workspaceFor(c))
-		return badSlice
+		return cmp.Or(badSlice, c.CheckQuery())
 	case h.recorder != nil:
 		return h.record(c, badSlice)
 	}

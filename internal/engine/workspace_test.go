@@ -110,14 +110,14 @@ func TestAQueryWithNullOperandsHoldsForRealOnes(t *testing.T) {
 				for _, trans := range []int{routine.NoTrans, routine.Trans} {
 					c := packedCallOf(&s, routine.StridedBatched, size[0], size[1], 3)
 					c.TransA = trans
-					fits := !r.Solver || r.Takes(routine.TransA, trans, c.Type())
+					fits := true
 					for i, spec := range r.Operands {
 						rows, cols := spec.Shape(&c.Ints)
 						if c.Operands[i].Stride, fits = 150_001, fits && rows*cols <= 150_001; spec.Kind == routine.Matrix {
 							c.Operands[i].Inc = rows
 						}
 					}
-					if !fits {
+					if !fits || c.CheckQuery() != nil {
 						continue
 					}
 					need := workspaceNeed(t, h, c)

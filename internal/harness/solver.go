@@ -90,14 +90,19 @@ func (m testMatrix) at(i, j int) complex128 {
 		return complex(1.25+real(x)/2, imag(x)/4) * complex(float64(min(random%8, 1)), 0)
 	case routine.Reflectors:
 		return scaled(x, small)
-	case routine.Dominant, routine.Factor, routine.Definite:
+	case routine.Dominant, routine.Factors, routine.Factor, routine.Definite:
 		if x = scaled(x, small); i == j {
 			x = complex(1.5+real(x), 0)
 		}
 	case routine.Anything, routine.SelfAdjoint:
 	}
-	if m.content == routine.Dominant || m.content == routine.Factor {
+	// Those kinds would make a triangle's condition grow exponentially, and these take a Cholesky factor's square out of range.
+	wholeNumbers, nearAnEnd := slices.Contains([]Kind{RandInt, Ties, Constant}, m.kind), slices.Contains([]Kind{Subnormal, Underflow, NearOverflow}, m.kind)
+	switch {
+	case m.content == routine.Dominant && wholeNumbers, m.content == routine.Factors && (wholeNumbers || i > j), m.content == routine.Factor && (wholeNumbers || nearAnEnd):
 		return x
+	case m.content == routine.SelfAdjoint && m.kind == TrigFloat: // with only two eigenvalues
+		return complex(math.Sin(math.Pi*float64((i+1)*(j+1))/float64(m.rows+1)), 0)
 	}
 	return m.ofKind(i, j, x)
 }

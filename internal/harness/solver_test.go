@@ -37,6 +37,21 @@ func TestAnErrorInAnyOutputOfASolverIsCaught(t *testing.T) {
 	}
 }
 
+func TestATallSolveThatDoesNothingIsCaught(t *testing.T) {
+	for _, name := range []string{"gels/f32/plain/m=2100/n=5/nrhs=1", "gels/f32/plain/m=300000/n=3/nrhs=1", "ormqr/f32/plain/m=300000/n=1/k=3"} {
+		output, err := Execute(shared(t), named(t, name), shared(t).Run)
+		require.NoError(t, err)
+		before, after := output.batch(0)
+		b := len(output.data.Case.Routine.Operands) - 1
+		if name[0] == 'g' {
+			b--
+		}
+		copy(after[b], before[b])
+		_, err = output.Verify()
+		assert.ErrorIs(t, err, ErrWrong, name)
+	}
+}
+
 func TestASolutionThatIsNotTheShortestIsCaught(t *testing.T) {
 	c := named(t, "gels/f32/plain/m=1/n=2/nrhs=1")
 	output, err := Execute(shared(t), c, shared(t).Run)

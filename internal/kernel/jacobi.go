@@ -10,13 +10,15 @@ import (
 var jacobiKernel = defineSolver("jacobi", "in_workspace")
 
 const (
-	// MostSweeps bounds the sweeps of any call, far above what a matrix needs. Those of a large one are all queued, and end early.
-	MostSweeps = 40
 	// MaxJacobiOrder bounds the commands that this takes.
 	MaxJacobiOrder = 4096
 	// jacobiBytes is the shader's shared memory.
 	jacobiBytes = 32256
 )
+
+// mostSweeps bounds those of any call. The slowest matrices that we know, whose eigenvalues fall geometrically, take half as many.
+// A large problem's are all queued, and end early. A small one's stay just within the iterations that lavapipe allows a dispatch.
+func mostSweeps(t dtype.Type) int { return 30 * t.Real().Size() / 4 }
 
 // Jacobi puts in the list the eigenvalues of the Hermitian matrix whose lower triangle A is read as.
 type Jacobi struct {
@@ -61,13 +63,13 @@ const (
 func (j *Jacobi) even() int { return j.A.Rows + j.A.Rows%2 }
 
 // slot is the elements that a problem takes: its state, a note for each index, the matrix and the vectors.
-func (j *Jacobi) slot() int { return (4 + j.even() + (1+oneIf(j.Vectors))*j.even()*(j.even()+1)) | 1 }
+func (j *Jacobi) slot() int { return (6 + j.even() + (1+oneIf(j.Vectors))*j.even()*(j.even()+1)) | 1 }
 
 func (j *Jacobi) isSmall() bool { return j.slot()*j.Type.Size() <= jacobiBytes }
 
 // Job returns the work.
 func (j Jacobi) Job() Job {
-	if j.MostSweeps = min(j.MostSweeps, MostSweeps); !(j.Tolerance > 0) {
+	if j.MostSweeps = min(j.MostSweeps, mostSweeps(j.Type)); !(j.Tolerance > 0) {
 		j.Tolerance = math.Ldexp(1, map[dtype.Type]int{dtype.F32: -23, dtype.F64: -52}[j.Type.Real()])
 	}
 	// Any matrix meets a tolerance of 1, and a larger one could overflow.

@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 var luKernel = defineSolver("lu", "in_place")
 
@@ -49,9 +52,18 @@ func (s Solver) swapRows(jobs []Job, first, end int, block Matrix) []Job {
 	if s.List.Base == 0 {
 		return jobs
 	}
-	swaps := s.on(s.A, block).panel(luKernel, flagTransposed.If(s.A.Transposed), first, end-first, block)
-	swaps.onlyPivots = true
-	return append(jobs, swaps)
+	// Lavapipe cuts a longer run short.
+	const mostAtOnce = 1 << 13
+	var runs []Job
+	for done := 0; done < end-first; done += mostAtOnce {
+		swaps := s.on(s.A, block).panel(luKernel, flagTransposed.If(s.A.Transposed), first, min(done+mostAtOnce, end-first), block)
+		swaps.onlyPivots, swaps.skipped = true, done
+		runs = append(runs, swaps)
+	}
+	if s.A.Transposed {
+		slices.Reverse(runs)
+	}
+	return append(jobs, runs...)
 }
 
 // SolveLU solves for B with the factors in A, which may be transposed.

@@ -42,6 +42,8 @@ type team struct {
 	first int
 	// onlyPivots says that A is not worked on, but for its pivots and its diagonal.
 	onlyPivots bool
+	// skipped counts the first pivots, which are not applied.
+	skipped int
 }
 
 // teamArguments is the push constant block of shaders/lib/teams.glsl.
@@ -52,7 +54,8 @@ type teamArguments struct {
 	rows, cols, others, chunk, first int32
 	logTeam, logDowns, slot, batches uint32
 	flags                            Flags
-	_                                [4]uint32
+	skipped                          int32
+	_                                [3]uint32
 }
 
 // room is how many columns of that many rows fit shared memory.
@@ -137,7 +140,7 @@ func (t *team) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comman
 		part, column := t.from(origin[1]*perGroup, min(t.Batch-origin[1]*perGroup, box[1]*perGroup)), origin[0]*s.chunk
 		a := teamArguments{
 			a: l.start(new(part.A.origin(t.Type))), b: l.start(new(new(part.B.after(0, column)).origin(t.Type))), list: l.start(&part.List.Operand), info: part.Info.address(l, 0),
-			aSteps: t.A.steps(), bSteps: t.B.steps(), rows: int32(rows), cols: int32(cols), others: int32(others - column), chunk: int32(s.chunk), first: int32(t.first),
+			aSteps: t.A.steps(), bSteps: t.B.steps(), rows: int32(rows), cols: int32(cols), others: int32(others - column), chunk: int32(s.chunk), first: int32(t.first), skipped: int32(t.skipped),
 			logTeam: uint32(log2(s.size)), logDowns: uint32(log2(s.downs)), slot: uint32(s.slot), batches: uint32(part.Batch),
 			flags: t.flags() | t.mode | flagHasList.If(t.List.Base != 0) | flagHasInfo.If(t.Info.Base != 0) | flagContinues.If(t.first > 0),
 		}

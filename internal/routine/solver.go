@@ -16,8 +16,9 @@ type Content int
 const (
 	// Anything may be singular, or badly conditioned.
 	Anything Content = iota
-	// Dominant matrices have a positive diagonal that outweighs the rest, so they need no pivots, and may stand for factors.
+	// Dominant matrices need no pivots. Factors are an L and a U.
 	Dominant
+	Factors
 	// Of a Definite or a SelfAdjoint matrix, and of a Factor, only the triangle that Uplo names is read.
 	Definite
 	SelfAdjoint
@@ -76,7 +77,7 @@ func solver(r Routine, complexName string, multiplyAdds func(m, n, k float64) fl
 
 // checkSolver has rocSOLVER's order, in which the quick return comes last.
 func checkSolver(c *Call) (Verdict, error) {
-	err := cmp.Or(c.checkEnums(), c.checkSizes(), c.checkSolverSizes())
+	err := c.CheckQuery()
 	for i := range c.Routine.Operands {
 		if c.batch() > 0 || c.Routine.Operands[i].IsArray() {
 			err = cmp.Or(err, c.nullOperand(i))
@@ -86,6 +87,14 @@ func checkSolver(c *Call) (Verdict, error) {
 		return ZeroResults, err
 	}
 	return Compute, err
+}
+
+// CheckQuery makes the checks of a size query: in rocSOLVER all but those of the pointers, and in rocBLAS none.
+func (c *Call) CheckQuery() error {
+	if !c.Routine.Solver {
+		return nil
+	}
+	return cmp.Or(c.checkEnums(), c.checkSizes(), c.checkSolverSizes())
 }
 
 // checkSolverSizes refuses all that a plan could not take.

@@ -14,7 +14,7 @@ var (
 	Getf2     = factorLU("getf2")
 	Getf2Npvt = factorLU("getf2_npvt")
 	Getrs     = solver(Routine{
-		Name: "getrs", Args: []Arg{OnlyTrans, N, RightSides, orderN(Read, Dominant), givenPivots, rightSides},
+		Name: "getrs", Args: []Arg{OnlyTrans, N, RightSides, orderN(Read, Factors), givenPivots, rightSides},
 		Plan: func(p *Placed) kernel.Job {
 			s := p.solver()
 			s.A = p.matrixAt(0)
@@ -111,9 +111,9 @@ func factorLU(name string) *Routine {
 }
 
 func invertLU(name string) *Routine {
-	r := Routine{Name: name, Failure: singular, Trial: Trial{Reference: "Getri"}, Args: []Arg{N, orderN(Read|Write, Dominant), info}}
+	r := Routine{Name: name, Failure: singular, Trial: Trial{Reference: "Getri"}, Args: []Arg{N, orderN(Read|Write, Factors), info}}
 	if strings.HasSuffix(name, "_outofplace") {
-		r.Args = []Arg{N, orderN(Read, Dominant), block("C", Write, N.dim, N.dim), info}
+		r.Args = []Arg{N, orderN(Read, Factors), block("C", Write, N.dim, N.dim), info}
 	}
 	if !strings.Contains(name, "_npvt") {
 		r.Args = slices.Insert(r.Args, 2, Arg(givenPivots))
@@ -138,7 +138,7 @@ func eigensolver(name, complexName string, args ...Arg) *Routine {
 	return solver(Routine{
 		Name: name, Failure: "not converged", Args: args, Longest: kernel.MaxJacobiOrder, Trial: Trial{Reference: "Syevj", Scalars: []float64{0}},
 		Plan: func(p *Placed) kernel.Job {
-			j := kernel.Jacobi{Solver: p.solver(), Vectors: p.Vectors == OriginalVectors, Sorts: true, MostSweeps: kernel.MostSweeps}
+			j := kernel.Jacobi{Solver: p.solver(), Vectors: p.Vectors == OriginalVectors, Sorts: true, MostSweeps: Sweeps.Default}
 			if !p.Routine.Has(Sweeps) {
 				return kernel.InOrder(j.Job(), kernel.ZeroList(p.KernelType().Real(), p.numbers("E").Operand, p.N, p.Batch))
 			}

@@ -46,11 +46,13 @@ Real root(Real x) {
     return !ordinary ? x : subnormal ? found - fieldBits(LIFT / 2) : found;
 }
 
-// Least squares moves a matrix away from the ends of the range, as LAPACK does, by so many binades.
-const int MARGIN = 2 * MANTISSA;
+// Least squares moves a matrix whose largest element is within MARGIN binades of an end of the range away from that, as LAPACK does.
+const int MARGIN = MANTISSA + 1;
 
 // Says whether a magnitude is above the low margin, and whether it is in the high one.
-bvec2 rangeOf(Real size) { return bvec2(field(size) > MARGIN, field(size) > 2 * BIAS - MARGIN); }
+bvec2 rangeOf(Real size) { return bvec2(field(size) >= MARGIN, field(size) > 2 * BIAS - MARGIN); }
 
-// The range is that of a matrix's largest element.
-int shiftFor(bvec2 range) { return range.y ? -MARGIN : range.x ? 0 : MARGIN; }
+// The binades for A and B, given their ranges. B follows A down, or the solution would grow on the way.
+ivec2 shiftsFor(bvec4 ranges) {
+    return ivec2(ranges.y ? -MARGIN : ranges.x ? 0 : 2 * MARGIN, !ranges.z ? 2 * MARGIN : ranges.y || ranges.w ? -MARGIN : 0);
+}

@@ -18,7 +18,9 @@ layout(push_constant) uniform Arguments {
     int rows, cols, others, chunk, first;
     // Of a team's 2^logTeam invocations, 2^logDowns stand side by side in a column. A problem has slot elements of shared memory.
     uint logTeam, logDowns, slot, batches, flags;
-    uint unused[4];
+    // So many of the list's pivots are left to other dispatches.
+    int skipped;
+    uint unused[3];
 } args;
 
 // A driver may run narrower subgroups than it reports.
