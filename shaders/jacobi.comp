@@ -111,7 +111,7 @@ void judge() {
     Real whole = add(off, diagonal);
     int sweeps = getInteger(SWEEPS) + 1;
     bool small = magnitude(off) <= magnitude(mul(mul(tolerance, whole), tolerance));
-    Real finest = min(magnitude(tolerance), EPSILON), perRow = ONE - fieldBits(findMSB(args.n - 1) + 1);
+    Real finest = min(magnitude(tolerance), EPSILON), perRow = ONE - fieldBits(findMSB(uint(args.n - 1)) + 1);
     set(OFF, fromReal(off));
     set(NEGLIGIBLE, fromReal(mul(mul(mul(finest, whole), finest), perRow)));
     set(SMALL, fromReal(mul(mul(off, perRow), perRow - fieldBits(4))));

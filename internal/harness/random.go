@@ -127,8 +127,8 @@ func (c *Case) scatter(choose Chooser, i int) {
 		ld, stride = rows*c.Batch, rows // stacked
 	case arrangement == 4 && spec.Access == routine.Read && !c.Operands[i].OnHost:
 		stride = 0 // shared
-	case arrangement == 5 && spec.Access == routine.Read && spec.Kind != routine.Values && !c.Routine.Solver:
-		stride = 1 // a sliding window
+	case arrangement == 5 && spec.Access == routine.Read && spec.Kind != routine.Values && !c.Routine.Solver && !c.Routine.Solves:
+		stride = 1 // a sliding window, in which one batch's elements would spoil another's diagonal
 	}
 	c.Space(i, inc, ld, stride*oneOf(choose, 1, 1, -1))
 	c.Operands[i].Offset = oneOf(choose, 0, 1, 2, 3)
