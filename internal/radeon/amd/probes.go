@@ -22,13 +22,12 @@ const operandBytes = 1 << 20
 func (s *session) probes(signatures []harness.Case) (all []probe) {
 	for _, c := range signatures {
 		var probes []probe
-		if c.Routine.Solver {
-			if s.only == "counts" {
-				probes = solverProbes(c)
-			}
-		} else if c.Routine.Fast {
+		switch {
+		case c.Routine.Solver && s.only == "counts":
+			probes = solverProbes(c)
+		case c.Routine.Fast:
 			probes = s.productProbes(c)
-		} else if !conjugates(c) {
+		case !conjugates(c):
 			probes = streamingProbes(c)
 		}
 		for _, p := range probes {
