@@ -109,6 +109,9 @@ func (f *checkFlags) plan(oneCase bool) (check.Plan, error) {
 	if !known {
 		return check.Plan{}, fmt.Errorf("unknown level %q: want quick or full", f.level)
 	}
+	if level == check.Quick && f.functions == nil && f.types == nil {
+		return check.Usual(), nil
+	}
 	filter, err := check.NewFilter(f.functions, f.types)
 	if err != nil {
 		return check.Plan{}, err

@@ -108,3 +108,11 @@ func (f Filter) Plan(level Level) Plan {
 	}
 	return plan
 }
+
+// Usual is the plan of a check with no flags. Its digested cases have every kernel and type. Only the commonest types also go through
+// the other forms and the device's own arithmetic, since compiling those variants for all would take lavapipe past a minute.
+func Usual() Plan {
+	plan, commonest := Filter{}.Plan(Quick), []dtype.Type{dtype.F32, dtype.F64, dtype.F16, dtype.I8}
+	plan.Cases = slices.DeleteFunc(plan.Cases, func(c harness.Case) bool { return !slices.Contains(commonest, c.Type()) })
+	return plan
+}

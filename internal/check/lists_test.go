@@ -52,6 +52,13 @@ func TestQuickCoversEverySignatureInEveryForm(t *testing.T) {
 	}
 }
 
+func TestTheUsualPlanKeepsEveryDigest(t *testing.T) {
+	usual, quick := Usual(), Filter{}.Plan(Quick)
+	assert.True(t, slices.Equal(quick.Digested, usual.Digested))
+	assert.NotEmpty(t, usual.Cases)
+	assert.Less(t, len(usual.Cases), len(quick.Cases))
+}
+
 func TestEveryDigestIsCarried(t *testing.T) {
 	families := map[string]bool{}
 	for _, c := range Full.digestCases() {
