@@ -54,11 +54,15 @@ func TestAQueryKeepsTheLargestNeed(t *testing.T) {
 	}
 }
 
-func TestAQueryChecksAndRunsNothing(t *testing.T) {
+func TestAQueryRunsNothingAndChecksOnlyASolversSizes(t *testing.T) {
 	forEachForm(t, func(t *testing.T, r *routine.Routine, form routine.Form) {
 		p := smallProblem(t, shared(t), r, form)
 		before := p.contents(t)
-		workspaceNeed(t, shared(t), p.Call, packedCall(r, form, -1, -1, -1), packedCall(r, form, 1<<62, 1<<62, 1<<62))
+		workspaceNeed(t, shared(t), p.Call)
+		for _, size := range []int{-1, 1 << 62} {
+			err := shared(t).WithQuery(&engine.SizeQuery{}).Run(packedCall(r, form, size, size, size))
+			assert.Equal(t, map[bool]status.Status{true: status.InvalidSize}[r.Solver], status.Of(err), "%d: %v", size, err)
+		}
 		requireSameBytes(t, before, p.contents(t))
 	})
 }
