@@ -128,9 +128,9 @@ func packingHalves() change {
 		case op == opFunctionParameter:
 			parameter = w[2]
 		case op == opReturnValue && rounds:
-			bits, x, both, packed := e.newID(), e.newID(), e.newID(), e.newID()
+			x, both, packed := e.newID(), e.newID(), e.newID()
 			return slices.Concat(
-				instruction(opLoad, word, bits, parameter), instruction(opBitcast, float, x, bits), instruction(opCompositeConstruct, pair, both, x, zero),
+				instruction(opBitcast, float, x, parameter), instruction(opCompositeConstruct, pair, both, x, zero),
 				instruction(opExtInst, word, packed, set, glslPackHalf2x16, both), instruction(opReturnValue, packed))
 		case parameter != 0 && slices.Contains(w[1:], nan):
 			rounds = true

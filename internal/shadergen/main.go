@@ -81,25 +81,29 @@ func (m module) commands(draft string) [][]string {
 	}
 }
 
-// build replaces a module only with one that is valid, and returns its stamp.
+// build replaces a module only with one that is valid, and returns its stamp. byValue follows the first command.
 func (m module) build(recipe string) (string, error) {
 	draft := m.file() + ".draft"
 	defer os.Remove(draft)
-	for _, step := range m.commands(draft) {
+	var code []byte
+	for i, step := range m.commands(draft) {
 		if output, err := exec.CommandContext(context.Background(), step[0], step[1:]...).CombinedOutput(); err != nil {
 			return "", fmt.Errorf("%s: %w\n%s", step[0], err, output)
 		}
-	}
-	code, err := os.ReadFile(draft)
-	if err != nil {
-		return "", err
+		var err error
+		if code, err = os.ReadFile(draft); err == nil && i == 0 {
+			err = os.WriteFile(draft, byValue(code), 0o644)
+		}
+		if err != nil {
+			return "", err
+		}
 	}
 	if err := checkArithmetic(code, m.Class); err != nil {
 		return "", err
 	}
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
-	_, err = packer.Write(code)
+	_, err := packer.Write(code)
 	if err := cmp.Or(err, packer.Close(), os.WriteFile(draft, packed.Bytes(), 0o644)); err != nil {
 		return "", err
 	}

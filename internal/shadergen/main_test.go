@@ -27,16 +27,16 @@ func TestEveryModuleIsCurrentAndOfItsClass(t *testing.T) {
 	}
 }
 
-func TestTheModulesAddUnder10MBToAProgram(t *testing.T) {
-	var total int64
-	files, err := os.ReadDir("../../spirv/modules")
-	require.NoError(t, err)
-	for _, file := range files {
-		info, err := file.Info()
-		require.NoError(t, err)
-		total += info.Size()
+func TestTheModulesAreUnder10MBUnpacked(t *testing.T) {
+	total := 0
+	for _, k := range kernel.All {
+		for _, typeName := range k.Types {
+			code, err := k.Module(typeName)
+			require.NoError(t, err)
+			total += len(code)
+		}
 	}
-	assert.Less(t, total, int64(10e6))
+	assert.Less(t, total, int(10e6))
 }
 
 func TestWhatMakesAModuleStale(t *testing.T) {

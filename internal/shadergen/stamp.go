@@ -29,7 +29,7 @@ func stampFile(k *kernel.Kernel) string { return path.Join(packageDir, "stamps",
 // The tools' versions are left out, so that another glslang breaks nothing.
 func (m module) recipe(root fs.FS) (string, error) {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q\n", m.commands("draft"))
+	fmt.Fprintf(hash, "%q by value\n", m.commands("draft"))
 	err := hashSource(hash, root, m.Source, map[string]bool{})
 	return fmt.Sprintf("%.16x", hash.Sum(nil)), err
 }
