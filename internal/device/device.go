@@ -5,6 +5,7 @@ package device
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/status"
@@ -19,11 +20,14 @@ type Device struct {
 	gpu        *vk.Device
 	connection *connection
 	handles    int // under the registry's lock
+	// parts counts the tasks that took half of the managed workspace.
+	parts atomic.Uint64
 
 	// mu makes one step of checking that memory is alive and queuing work on it, and guards all below.
 	mu sync.Mutex
-	// scratch is the managed workspace. The stream is in order, so one serves all handles.
-	scratch vk.Region
+	// managed is the library's workspace. The stream is in order, so one serves all handles.
+	managed vk.Region
+	window  window
 	turn    *turn
 }
 
@@ -48,16 +52,15 @@ func (d *Device) Queue(ctx context.Context, t Task, workspace uint64) (ticket vk
 	list := commandLists.Get().(*[]vk.Command)
 	defer commandLists.Put(list)
 	for stale := true; stale && err == nil; {
-		var managed vk.Region
-		address := workspace
-		if need := t.Job.Workspace(d.Launcher); workspace == 0 && need > 0 {
-			if managed, err = d.managedWorkspace(ctx, need); err != nil {
+		s := scratch{address: workspace, size: t.Job.Workspace(d.Launcher)}
+		if workspace == 0 && s.size > 0 {
+			if s.managed, err = d.managedWorkspace(ctx, s.size); err != nil {
 				return 0, err
 			}
-			address = managed.Address()
+			s.address = d.nextPart(s.managed, s.size)
 		}
 		var commands []vk.Command
-		if commands, err = t.Job.Append(d.Launcher, (*list)[:0], address); err != nil {
+		if commands, err = t.Job.Append(d.Launcher, (*list)[:0], s.address); err != nil {
 			return 0, err
 		}
 		if keptCommands := 1024; cap(commands) <= keptCommands {
@@ -68,42 +71,59 @@ func (d *Device) Queue(ctx context.Context, t Task, workspace uint64) (ticket vk
 			pieces = d.pieces(commands)
 		}
 		if len(pieces) > longTask {
-			ticket, stale, err = d.feed(ctx, pieces, t.Uses, managed)
+			ticket, stale, err = d.feed(ctx, pieces, t.Uses, s)
 		} else {
-			ticket, stale, err = d.enqueue(ctx, commands, t.Uses, managed)
+			ticket, stale, err = d.enqueue(ctx, commands, &t, s)
 		}
 	}
 	return ticket, err
 }
 
+// scratch is a task's workspace, and the managed one if it lies in that.
+type scratch struct {
+	address uint64
+	size    int
+	managed vk.Region
+}
+
+// nextPart gives tasks the halves of the workspace in turn, so that one can start while the last still folds its sums.
+func (d *Device) nextPart(managed vk.Region, need int) uint64 {
+	half := managed.Size() / 2 &^ (vk.Alignment - 1)
+	if need > half {
+		return managed.Address()
+	}
+	return managed.Address() + d.parts.Add(1)%2*uint64(half)
+}
+
 // enqueue reports commands as stale if the managed workspace that they use has been replaced.
-func (d *Device) enqueue(ctx context.Context, commands []vk.Command, uses []Use, managed vk.Region) (_ vk.Ticket, stale bool, err error) {
+func (d *Device) enqueue(ctx context.Context, commands []vk.Command, t *Task, s scratch) (_ vk.Ticket, stale bool, err error) {
 	if err := d.lockInTurn(ctx); err != nil {
 		return 0, false, err
 	}
 	defer d.mu.Unlock()
-	if managed.Size() > 0 && managed != d.scratch {
+	if s.managed.Size() > 0 && s.managed != d.managed {
 		return 0, true, nil
 	}
-	if err := d.CheckAlive(uses); err != nil {
+	if err := d.CheckAlive(t.Uses); err != nil {
 		return 0, false, err
 	}
+	d.window.admit(commands, t.Touches, extentAt(s.address, s.size, true))
 	ticket, err := d.gpu.Enqueue(commands...)
 	return ticket, false, err
 }
 
 // Workspace is the size of the managed workspace.
-func (d *Device) Workspace() int { return d.currentScratch().Size() }
+func (d *Device) Workspace() int { return d.currentManaged().Size() }
 
-func (d *Device) currentScratch() vk.Region {
+func (d *Device) currentManaged() vk.Region {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.scratch
+	return d.managed
 }
 
 func (d *Device) managedWorkspace(ctx context.Context, need int) (vk.Region, error) {
-	if scratch := d.currentScratch(); scratch.Size() >= need {
-		return scratch, nil
+	if current := d.currentManaged(); current.Size() >= need {
+		return current, nil
 	}
 	const least = 64 << 10
 	other, err := d.allocRegion(ctx, max(need, least))
@@ -116,11 +136,11 @@ func (d *Device) managedWorkspace(ctx context.Context, need int) (vk.Region, err
 		return vk.Region{}, err
 	}
 	defer d.mu.Unlock()
-	if other.Size() > d.scratch.Size() {
-		d.scratch, other = other, d.scratch
+	if other.Size() > d.managed.Size() {
+		d.managed, other = other, d.managed
 	}
 	if other.Size() > 0 {
 		d.gpu.Free(other)
 	}
-	return d.scratch, nil
+	return d.managed, nil
 }

@@ -22,7 +22,7 @@ func (d *Device) pieces(commands []vk.Command) (pieces [][]vk.Command) {
 
 // feed is enqueue for a long task. It stays just ahead of the device, so that the end of ctx drops the rest.
 // Its ticket is that of the last piece that was queued, even beside an error.
-func (d *Device) feed(ctx context.Context, pieces [][]vk.Command, uses []Use, managed vk.Region) (last vk.Ticket, stale bool, err error) {
+func (d *Device) feed(ctx context.Context, pieces [][]vk.Command, uses []Use, s scratch) (last vk.Ticket, stale bool, err error) {
 	const ahead = 3
 	err = d.Alone(ctx, func(alone context.Context) (err error) {
 		tickets := make([]vk.Ticket, len(pieces))
@@ -35,7 +35,7 @@ func (d *Device) feed(ctx context.Context, pieces [][]vk.Command, uses []Use, ma
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			tickets[i], stale, err = d.enqueue(alone, pieces[i], uses, managed)
+			tickets[i], stale, err = d.enqueue(alone, pieces[i], &Task{Uses: uses}, s)
 			last = max(last, tickets[i])
 		}
 		return err

@@ -27,9 +27,9 @@ func (s *Span) Skip(bytes int) { s.offset, s.size = s.offset+bytes, s.size-bytes
 // Fill is the task that repeats a word through s, which is whole aligned words.
 func (d *Device) Fill(s Span, word uint32) (Task, error) {
 	u, err := s.Claim("dst", d)
-	return Task{plainJob(func(l *kernel.Launcher, commands []vk.Command) ([]vk.Command, error) {
+	return Task{Job: plainJob(func(l *kernel.Launcher, commands []vk.Command) ([]vk.Command, error) {
 		return l.Fill(commands, s.region(), word), nil
-	}), []Use{u}}, err
+	}), Uses: []Use{u}}, err
 }
 
 // Pitched is runs of bytes that start Pitch apart.
@@ -54,7 +54,7 @@ func (d *Device) CopyRuns(dst, src Pitched, width, count int) (Task, error) {
 	if dst.buffer == src.buffer && !overlap.Disjoint(shape(dst), shape(src)) {
 		return Task{}, status.Because(status.ErrOverlap, "dst and src")
 	}
-	return Task{copyJob(kernel.Runs{Region: dst.region(), Pitch: dst.Pitch}, kernel.Runs{Region: src.region(), Pitch: src.Pitch}, width, count), []Use{to, from}}, nil
+	return Task{Job: copyJob(kernel.Runs{Region: dst.region(), Pitch: dst.Pitch}, kernel.Runs{Region: src.region(), Pitch: src.Pitch}, width, count), Uses: []Use{to, from}}, nil
 }
 
 // NewTimestamp returns a place for the device's time.
@@ -62,7 +62,7 @@ func (d *Device) NewTimestamp() (vk.Timestamp, error) { return d.gpu.NewTimestam
 
 // Stamp queues the writing of t.
 func (d *Device) Stamp(ctx context.Context, t vk.Timestamp) error {
-	_, _, err := d.enqueue(ctx, []vk.Command{t.Write()}, nil, vk.Region{})
+	_, _, err := d.enqueue(ctx, []vk.Command{t.Write()}, &Task{}, scratch{})
 	return err
 }
 

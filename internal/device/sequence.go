@@ -55,10 +55,13 @@ func (d *Device) NewSequence(ctx context.Context, tasks []Task) (*Sequence, erro
 
 func (d *Device) encode(tasks []Task, uses []Use, workspace uint64) (_ *vk.Sequence, err error) {
 	var commands []vk.Command
+	var w window
 	for _, t := range tasks {
+		first := len(commands)
 		if commands, err = t.Job.Append(d.Launcher, commands, workspace); err != nil {
 			return nil, err
 		}
+		w.admit(commands[first:], t.Touches, extentAt(workspace, t.Job.Workspace(d.Launcher), true))
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -12,6 +12,8 @@ import (
 type Task struct {
 	Job  kernel.Job
 	Uses []Use
+	// Touches has all that the job reads or writes, but for its workspace and leases. Without it the job runs beside no other.
+	Touches []Extent
 }
 
 // Use is an argument's claim on a buffer, or on the first count members of a table.
@@ -72,7 +74,7 @@ func (d *Device) Zero(name string, s Span) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	return Task{clearJob(s), []Use{u}}, nil
+	return Task{clearJob(s), []Use{u}, []Extent{extentAt(s.Address(), s.size, true)}}, nil
 }
 
 // Copy is the task that copies src to dst, which is as long.
@@ -92,5 +94,5 @@ func (d *Device) Copy(dst, src Span) (Task, error) {
 	dstRegion, srcRegion := dst.region(), src.region()
 	return Task{plainJob(func(l *kernel.Launcher, commands []vk.Command) ([]vk.Command, error) {
 		return l.CopyOnDevice(commands, dstRegion, srcRegion)
-	}), []Use{to, from}}, nil
+	}), []Use{to, from}, []Extent{extentAt(dst.Address(), dst.size, true), extentAt(src.Address(), src.size, false)}}, nil
 }

@@ -129,7 +129,7 @@ func (d *Device) Write(ctx context.Context, name string, all Runs) error {
 			return err
 		}
 		job := copyJob(r.onDevice(), kernel.Runs{Region: lease.Region, Pitch: r.Width}, r.Width, r.Count)
-		ticket, err := d.Queue(ctx, Task{job, uses}, 0)
+		ticket, err := d.Queue(ctx, Task{Job: job, Uses: uses}, 0)
 		lease.Release(ticket)
 		if err == nil && lease.Size() > chunkBytes/4 {
 			// The next Flush or Wait reports what goes wrong here.
@@ -155,7 +155,7 @@ func (d *Device) Read(ctx context.Context, name string, all Runs) error {
 			defer func() { lease.Release(ticket) }()
 		}
 		job := copyJob(kernel.Runs{Region: lease.Region, Pitch: r.Width}, r.onDevice(), r.Width, r.Count)
-		if ticket, err = d.Queue(ctx, Task{job, uses}, 0); err != nil {
+		if ticket, err = d.Queue(ctx, Task{Job: job, Uses: uses}, 0); err != nil {
 			return err
 		}
 		if err = d.Wait(ctx, ticket); err != nil {

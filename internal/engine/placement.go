@@ -18,10 +18,13 @@ type placement struct {
 	layouts [routine.MaxOperands]routine.Layout
 	uses    []device.Use
 	areas   []area
-	// room backs uses and areas, so that a call allocates nothing.
+	// followsPointers is for a C caller's array, whose members may be anywhere.
+	followsPointers bool
+	// room backs the lists, so that a call allocates nothing.
 	room struct {
-		uses  [4]device.Use
-		areas [4]area
+		uses    [4]device.Use
+		areas   [4]area
+		extents [4]device.Extent
 	}
 }
 
@@ -152,7 +155,7 @@ func (p *placement) locatePointers(d *device.Device, i int, member area) (err er
 	if written := p.withoutRepeats(member); member.written && !written.Distinct() {
 		return overlapsItself(member.name)
 	}
-	placed.MemberBits = ^uint64(0)
+	placed.MemberBits, p.followsPointers = ^uint64(0), true
 	p.cover(member.name, placed.Base, 8*p.Batch, false)
 	return nil
 }

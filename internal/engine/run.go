@@ -86,7 +86,21 @@ func (p *placement) claimWorkspace(h *Handle) error {
 
 func (p *placement) task() device.Task {
 	p.dropRepeats()
-	return device.Task{Job: p.Routine.Plan(&p.Placed), Uses: p.uses}
+	return device.Task{Job: p.Routine.Plan(&p.Placed), Uses: p.uses, Touches: p.touches()}
+}
+
+// touches leaves host operands out: each call has a copy of its own.
+func (p *placement) touches() []device.Extent {
+	if p.followsPointers {
+		return nil
+	}
+	extents := p.room.extents[:0]
+	for i := range p.areas {
+		if a := &p.areas[i]; !a.onHost {
+			extents = append(extents, a.Extent(a.written))
+		}
+	}
+	return extents
 }
 
 func (h *Handle) execute(p *placement) error {
