@@ -1,8 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // A workgroup writes the k best elements of one chunk of a vector, in order, with their indices.
-// It keeps candidates in shared memory. Whenever that is full it sorts them and keeps k, the last of which
-// becomes the bar for the rest. So after the first tiles, nearly every element costs one comparison.
+// It keeps the elements that beat a bar in shared memory, so most cost one comparison. The bar comes from the best that
+// each invocation has seen. Where that lets too many pass, the candidates are sorted, and the k-th becomes the bar.
 // No two candidates are equal, since their places differ: the order in which they arrive changes nothing.
 #define BITS_ONLY
 #define INPUTS_STAY
@@ -34,16 +34,27 @@ const uint PACKETS = SIZE == 2 ? 2 : 4, ELEMENTS = PACKETS * V, TILE = GROUP * E
 
 shared Real keys[ROOM];
 shared uint places[ROOM];
-// It counts those that found no room, too.
-shared uint candidates;
+// It counts those that found no room, too. fullIn is the last pass in which one did not.
+shared uint candidates, fullIn;
+// The top word of the best key so far of each team of invocations, and the k-th best of those.
+shared uvec4 teamBests[GROUP / 4];
+shared uint kthBest;
+// Zeros between uses.
+shared uint ranks[GROUP];
 
-// The better element has the larger key. A NaN has 1, and only padding has 0.
-Real keyOf(Real bits) {
-    const int UNUSED_BITS = 8 * (REAL_SIZE - SIZE);
-    bits = (bits << UNUSED_BITS) ^ (FLAG(SMALLEST) ? SIGN : Real(0));
-    if ((bits & ~SIGN) > withTop(Real(0), args.infinity << UNUSED_BITS)) return 1;
-    return Signed(bits) < 0 ? Real(-Signed(bits)) : bits | SIGN;
+#define SHIFTED(bits) ((bits) << 8 * (REAL_SIZE - SIZE))
+// Adding this carries the NaNs beyond +Inf round to the bottom.
+#define WRAP (~(withTop(Real(0), SHIFTED(args.infinity)) | SIGN))
+#define NAN_KEY (2 * WRAP - 1)
+
+// The better element has the larger key, but the zeros differ, and so do the NaNs.
+Real roughKeyOf(Real bits) {
+    bits = SHIFTED(bits);
+    return (bits ^ (Real(Signed(bits) >> 8 * REAL_SIZE - 1) | SIGN) ^ (FLAG(SMALLEST) ? ~Real(0) : Real(0))) + WRAP;
 }
+
+// Only padding has a key of 0.
+Real exact(Real rough) { return max(rough, NAN_KEY) + Real(rough == SIGN - 1 + WRAP); }
 
 bool beats(const Real key, const uint place, const Real otherKey, const uint otherPlace) {
     return key > otherKey || key == otherKey && place < otherPlace;
@@ -77,24 +88,74 @@ void sort(uint count) {
     }
 }
 
+// What does not beat the bar is no winner.
 Real barKey = 0;
-uint barPlace = 0;
+uint barPlace = ~0u, pass = 0;
 
-// Adds those of the waiting elements that beat the bar, and returns the ones that found no room.
-uint offered(Real own[ELEMENTS], uint tile, uint waiting) {
-    UNROLL(e, ELEMENTS) {
-        if (!beats(own[e], placeOf(tile, e), barKey, barPlace)) waiting &= ~(1u << e);
+bool hasTeams() { return ROOM == 2 * GROUP && args.k <= GROUP / 2; }
+uint powerOfTwo(uint least) { return 1u << (findMSB(least - 1) + 1); }
+
+// The k-th best of the teams' bests is a bar that costs no sort, and that about 1.4·k elements of random data reach.
+void raiseBar(Real best) {
+    uint teams = max(2 * powerOfTwo(args.k), 32), team = gl_LocalInvocationIndex & (teams - 1), shift = findMSB(teams);
+    atomicMax(teamBests[team / 4][team % 4], top(best));
+    barrier();
+    uint own = teamBests[team / 4][team % 4];
+    uvec4 noWorse = uvec4(0);
+    [[dont_unroll]] for (uint four = gl_LocalInvocationIndex >> shift; four < teams / 4; four += GROUP >> shift) {
+        noWorse += uvec4(greaterThanEqual(teamBests[four], uvec4(own)));
     }
-    uint slot = atomicAdd(candidates, bitCount(waiting));
-    UNROLL(e, ELEMENTS) if ((waiting & (1u << e)) != 0 && slot < ROOM) {
-        keys[slot] = own[e];
-        places[slot++] = placeOf(tile, e);
-        waiting &= ~(1u << e);
+    atomicAdd(ranks[team], noWorse.x + noWorse.y + noWorse.z + noWorse.w);
+    barrier();
+    if (gl_LocalInvocationIndex < teams) {
+        if (ranks[team] >= args.k) atomicMax(kthBest, own);
+        ranks[team] = 0;
     }
-    return waiting;
+    barrier();
+    if (withTop(Real(0), kthBest) > barKey) {
+        barKey = withTop(Real(0), kthBest);
+        barPlace = ~0u;
+    }
 }
 
-void takeTile(Address x, uint tile, uint end) {
+bool added(Real key, uint place) {
+    uint slot = atomicAdd(candidates, 1);
+    if (slot < ROOM) {
+        keys[slot] = key;
+        places[slot] = place;
+    }
+    return slot < ROOM;
+}
+
+// Raises the bar, and drops the candidates that are then below it. It ends with a barrier.
+void weed(Real best) {
+    uint found = candidates;
+    Real ownKeys[2];
+    uint ownPlaces[2];
+    UNROLL(i, 2) {
+        ownKeys[i] = keys[(i * GROUP + gl_LocalInvocationIndex) % ROOM];
+        ownPlaces[i] = places[(i * GROUP + gl_LocalInvocationIndex) % ROOM];
+    }
+    raiseBar(best);
+    if (gl_LocalInvocationIndex == 0) candidates = 0;
+    barrier();
+    UNROLL(i, 2) if (i * GROUP + gl_LocalInvocationIndex < found && ownKeys[i] >= barKey) added(ownKeys[i], ownPlaces[i]);
+    barrier();
+}
+
+// Adds the elements that beat the bar and are not yet done.
+void offer(Real own[ELEMENTS], uint tile, uint end, inout uint done) {
+    Real least = barKey > NAN_KEY ? barKey - 1 : Real(0);
+    UNROLL(e, ELEMENTS) [[dont_flatten]] if (own[e] >= least) {
+        uint place = placeOf(tile, e);
+        if ((done & (1u << e)) == 0 && place < end && beats(exact(own[e]), place, barKey, barPlace)) {
+            if (added(exact(own[e]), place)) done |= 1u << e;
+            else fullIn = pass;
+        }
+    }
+}
+
+void takeTile(Address x, uint tile, uint end, bool isFirst, inout Real bestSoFar) {
     // Loads past the end repeat the last, so that none hides behind a bounds test.
     Real own[ELEMENTS], best = 0;
     if (PACKED) {
@@ -104,18 +165,23 @@ void takeTile(Address x, uint tile, uint end) {
     } else {
         UNROLL(e, ELEMENTS) own[e] = load(advanced(x, min(placeOf(tile, e), end - 1), args.x.step));
     }
-    UNROLL(e, ELEMENTS) own[e] = keyOf(own[e]);
-    if (tile + TILE > end) UNROLL(e, ELEMENTS) own[e] = placeOf(tile, e) < end ? own[e] : Real(0);
+    UNROLL(e, ELEMENTS) own[e] = roughKeyOf(own[e]);
+    [[dont_flatten]] if (tile + TILE > end) UNROLL(e, ELEMENTS) own[e] = placeOf(tile, e) < end ? own[e] : Real(0);
     UNROLL(e, ELEMENTS) best = max(best, own[e]);
+    bestSoFar = max(bestSoFar, best);
+    if (isFirst && hasTeams()) raiseBar(best);
 
-    // The bar is from an earlier tile, and wins a tie.
-    uint waiting = best > barKey ? ~0u >> (32 - ELEMENTS) : 0;
-    [[dont_unroll]] while (true) {
-        if (waiting != 0) waiting = offered(own, tile, waiting);
+    uint done = 0;
+    [[dont_unroll]] for (bool mayWeed = hasTeams() && !isFirst;; mayWeed = false) {
+        pass++;
+        if (beats(exact(best), tile, barKey, barPlace)) offer(own, tile, end, done);
         barrier();
-        bool overflowed = candidates > ROOM;
-        barrier();
-        if (!overflowed) break;
+        // Whoever is in the next pass already has seen that this one had room.
+        if (fullIn != pass) break;
+        if (mayWeed) {
+            weed(bestSoFar);
+            continue;
+        }
         if (gl_LocalInvocationIndex == 0) candidates = args.k;
         sort(ROOM);
         // Newcomers go after these, so this needs no barrier.
@@ -132,24 +198,47 @@ void storeWinner(uint batch, Address x, uint place, uint to) {
     if (FLAG(WIDE_OUTPUT)) WordOut(index + 4).value = 0;
 }
 
-void searchChunk() {
-    uint batch = gl_WorkGroupID.y, chunk = args.firstChunk + gl_WorkGroupID.x;
-    uint first = chunk * args.chunk, end = min(first + args.chunk, args.count);
-    Address x = located(args.x.start, batch, FLAG(TABLES));
-    if (gl_LocalInvocationIndex == 0) candidates = 0;
+// Leaves in ranks how many of a few candidates beat each. It ends with a barrier.
+void rankCandidates(uint found) {
+    uint padded = max(powerOfTwo(found), 32), slot = gl_LocalInvocationIndex & (padded - 1), shift = findMSB(padded), rank = 0;
+    if (slot < found) {
+        Real key = keys[slot];
+        uint place = places[slot];
+        [[dont_unroll]] for (uint other = gl_LocalInvocationIndex >> shift; other < found; other += GROUP >> shift) {
+            rank += uint(beats(keys[other], places[other], key, place));
+        }
+        atomicAdd(ranks[slot], rank);
+    }
     barrier();
-    [[dont_unroll]] for (uint tile = first; tile < end; tile += TILE) takeTile(x, tile, end);
+}
 
-    uint found = candidates, padded = 1u << (findMSB(found - 1) + 1);
-    [[dont_unroll]] for (uint slot = found + gl_LocalInvocationIndex; slot < padded; slot += GROUP) {
+void sortCandidates(uint found) {
+    [[dont_unroll]] for (uint slot = found + gl_LocalInvocationIndex; slot < powerOfTwo(found); slot += GROUP) {
         keys[slot] = 0;
         places[slot] = 0;
     }
     barrier();
-    sort(padded);
+    sort(powerOfTwo(found));
+}
 
-    [[dont_unroll]] for (uint rank = gl_LocalInvocationIndex; rank < min(found, args.k); rank += GROUP) {
-        storeWinner(batch, x, places[rank], chunk * args.k + rank);
+void searchChunk() {
+    uint batch = gl_WorkGroupID.y, chunk = args.firstChunk + gl_WorkGroupID.x;
+    uint first = chunk * args.chunk, end = min(first + args.chunk, args.count);
+    Address x = located(args.x.start, batch, FLAG(TABLES));
+    if (gl_LocalInvocationIndex == 0) candidates = fullIn = kthBest = 0;
+    teamBests[gl_LocalInvocationIndex / 4][gl_LocalInvocationIndex % 4] = ranks[gl_LocalInvocationIndex] = 0;
+    barrier();
+    Real best = 0;
+    [[dont_unroll]] for (uint tile = first; tile < end; tile += TILE) takeTile(x, tile, end, tile == first, best);
+    if (hasTeams() && end - first > TILE) weed(best);
+
+    uint found = candidates;
+    bool few = found <= GROUP / 2;
+    if (few) rankCandidates(found);
+    else sortCandidates(found);
+    [[dont_unroll]] for (uint slot = gl_LocalInvocationIndex; slot < (few ? found : min(found, args.k)); slot += GROUP) {
+        uint rank = few ? ranks[slot % GROUP] : slot;
+        if (rank < args.k) storeWinner(batch, x, places[slot], chunk * args.k + rank);
     }
 }
 
@@ -158,8 +247,8 @@ void rankElement() {
     if (gl_GlobalInvocationID.x >= args.elements) return;
     uint batch = quotient(gl_GlobalInvocationID.x, args.count, args.countMagic), place = gl_GlobalInvocationID.x - batch * args.count, rank = 0;
     Address x = located(args.x.start, batch, FLAG(TABLES));
-    Real key = keyOf(load(advanced(x, place, args.x.step)));
-    ROLLED(other, args.count) rank += uint(beats(keyOf(load(advanced(x, other, args.x.step))), other, key, place));
+    Real key = exact(roughKeyOf(load(advanced(x, place, args.x.step))));
+    ROLLED(other, args.count) rank += uint(beats(exact(roughKeyOf(load(advanced(x, other, args.x.step)))), other, key, place));
     if (rank < args.k) storeWinner(batch, x, place, rank);
 }
 

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -51,5 +52,27 @@ func TestTopKOfARisingVectorFitsLavapipesLoops(t *testing.T) {
 	}
 	for _, k := range []int{smallRoom / 2, MaxTopK} {
 		r.requireTopK(t, x, k, 1, len(x))
+	}
+}
+
+// The bar comes from rough keys and from their top words, which these data tell apart least.
+func TestTopKOverManyTilesOfEveryKindOfData(t *testing.T) {
+	r, random := newRig(t, 0, Options{}), rand.New(rand.NewPCG(1, 2))
+	const n = 40_000
+	for name, element := range map[string]func(i int) float64{
+		"random":       func(int) float64 { return float64(float32(random.NormFloat64())) },
+		"falling":      func(i int) float64 { return float64(-i) },
+		"equal":        func(int) float64 { return -3 },
+		"both zeros":   func(int) float64 { return math.Copysign(0, random.NormFloat64()) },
+		"in one lane":  func(i int) float64 { return float64(i * oneIf(i%1024 < 4)) },
+		"a few better": func(i int) float64 { return float64(oneIf(i%9973 == 9000)) },
+	} {
+		x := make([]float64, n)
+		for i := range x {
+			x[i] = element(i)
+		}
+		for _, k := range []int{1, 17, 64, 128, 129} {
+			t.Run(fmt.Sprint(name, k), func(t *testing.T) { r.requireTopK(t, x, k, 1, n) })
+		}
 	}
 }
