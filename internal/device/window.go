@@ -16,10 +16,13 @@ func extentAt(address uint64, size int, written bool) Extent {
 	return Extent{int(address), int(address) + size, written}
 }
 
-// Extent holds all of the area, and any gaps in it.
-func (a *Area) Extent(written bool) Extent {
+// AppendExtents adds all of the area with any gaps in it, and its table: once freed, that may be the next call's output.
+func (a *Area) AppendExtents(extents []Extent, written bool) []Extent {
+	if a.Table != nil {
+		extents = append(extents, extentAt(a.Table.Address(), a.Table.pointers.size, false))
+	}
 	low, high := a.bounds()
-	return Extent{low, high, written}
+	return append(extents, Extent{low, high, written})
 }
 
 // window is the memory that the commands since the last barrier touch. Empty means any memory.

@@ -18,8 +18,8 @@ type placement struct {
 	layouts [routine.MaxOperands]routine.Layout
 	uses    []device.Use
 	areas   []area
-	// followsPointers is for a C caller's array, whose members may be anywhere.
-	followsPointers bool
+	// touchesMore is for memory that has no area: the members of a C caller's array, and a buffer that stands in for host operands.
+	touchesMore bool
 	// room backs the lists, so that a call allocates nothing.
 	room struct {
 		uses    [4]device.Use
@@ -155,7 +155,7 @@ func (p *placement) locatePointers(d *device.Device, i int, member area) (err er
 	if written := p.withoutRepeats(member); member.written && !written.Distinct() {
 		return overlapsItself(member.name)
 	}
-	placed.MemberBits, p.followsPointers = ^uint64(0), true
+	placed.MemberBits, p.touchesMore = ^uint64(0), true
 	p.cover(member.name, placed.Base, 8*p.Batch, false)
 	return nil
 }

@@ -89,15 +89,15 @@ func (p *placement) task() device.Task {
 	return device.Task{Job: p.Routine.Plan(&p.Placed), Uses: p.uses, Touches: p.touches()}
 }
 
-// touches leaves host operands out: each call has a copy of its own.
+// touches leaves host operands out: each call has a lease of its own for them.
 func (p *placement) touches() []device.Extent {
-	if p.followsPointers {
+	if p.touchesMore {
 		return nil
 	}
 	extents := p.room.extents[:0]
 	for i := range p.areas {
 		if a := &p.areas[i]; !a.onHost {
-			extents = append(extents, a.Extent(a.written))
+			extents = a.AppendExtents(extents, a.written)
 		}
 	}
 	return extents

@@ -42,7 +42,7 @@ func (s *stage) open(h *Handle, p *placement) (err error) {
 		if s.buffer, err = h.device.Allocate(h.ctx, size); err != nil {
 			return status.Because(err, "room for host results")
 		}
-		base = s.buffer.Address()
+		base, p.touchesMore = s.buffer.Address(), true
 	}
 	for i := range s.operands {
 		o := &s.operands[i]

@@ -144,3 +144,26 @@ func TestRandomCallsOnOneBufferRunAsIfInOrder(t *testing.T) {
 		requireSameBytes(t, [][]byte{want}, [][]byte{run(h, func() error { return nil })})
 	}
 }
+
+// Freed memory goes to its next owner at once, while the calls that use it are still queued.
+func TestTheNextOwnerOfFreedMemoryWaitsForItsLastUse(t *testing.T) {
+	const batch = 40_000 // whose host results are too many for a lease
+	o := observedDevice(t)
+	x, ones := uploadFloats(t, o.Handle, 1), uploadFloats(t, o.Handle, 1)
+	table := tableOf(t, o.Handle, x)
+	scal := packedCall(routine.Scal, routine.Batched, 1, 1, 1)
+	scal.Operands[0].Table = table
+	assert.Equal(t, []string{"|d|fh"}, commandsOf(o.submissionsOf(t, func(h *engine.Handle) error {
+		var next device.Span
+		err := cmp.Or(h.Run(scal), table.Free())
+		for err == nil && (next.IsNull() || next.Address() != table.Address()) {
+			next, err = h.Queue().Allocate(t.Context(), word)
+			t.Cleanup(new(next).Discard)
+		}
+		return cmp.Or(err, h.Zero(next))
+	})))
+
+	sums := packedCall(routine.Asum, routine.StridedBatched, 1, 1, batch)
+	sums.Operands[0].Span, sums.Operands[0].Stride, sums.Operands[1].Host = ones, 0, make([]byte, batch*word)
+	assert.Regexp(t, `^\|fh?\|d`, strings.Join(commandsOf(o.submissionsOf(t, func(h *engine.Handle) error { return cmp.Or(h.Zero(x), h.Run(sums)) })), ""))
+}
