@@ -14,6 +14,8 @@ const (
 	firstBlockSize = 16 << 20
 	// Larger requests than half of this get a block of their own.
 	maxBlockSize = 256 << 20
+	// A larger block is kept as the spare only if the device has room for this many.
+	spareShare = 16
 )
 
 // Region is a range of memory that commands and shaders can reach.
@@ -153,10 +155,11 @@ func (d *Device) Free(r Region) {
 	}
 	d.releaseSpare()
 	h.spare = r.block
-	if r.block.size > maxBlockSize || d.exactBuffers() {
+	tooLarge := r.block.size > max(maxBlockSize, d.adapter.Memory/spareShare)
+	if tooLarge || d.exactBuffers() {
 		d.releaseSpare()
 	}
-	if r.block.size > maxBlockSize {
+	if tooLarge {
 		d.finishUnattended()
 	}
 }
