@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
 
+	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
@@ -127,7 +129,10 @@ func (l *Library) Has(c *routine.Call) bool {
 
 // bind returns a function that makes the call. With onHost, its scalars and results
 // are host memory, which the caller keeps pinned. That choice holds until the next bind.
-func (l *Library) bind(c *routine.Call, at Addresses, onHost bool) (func() error, error) {
+func (l *Library) bind(c *routine.Call, turns *harness.Turns, at Addresses, onHost bool) (func() error, error) {
+	if turns != nil {
+		c = turns.Call
+	}
 	function, name := l.find(c)
 	if function == 0 {
 		return nil, fmt.Errorf("there is no %s", name)
@@ -138,7 +143,21 @@ func (l *Library) bind(c *routine.Call, at Addresses, onHost bool) (func() error
 		mode = pointerModeHost
 	}
 	args := append([]uintptr{l.handle}, arguments(c, at)...)
+	advance := func() {}
+	if turns != nil {
+		for i, step := range turns.Steps {
+			at.Operands[i] += uintptr(step)
+		}
+		first, second := slices.Clone(args[1:]), arguments(c, at)
+		advance = func() {
+			member := uintptr(turns.Next())
+			for i := range first {
+				args[1+i] = first[i] + member*(second[i]-first[i])
+			}
+		}
+	}
 	return func() error {
+		advance()
 		status, _, _ := purego.SyscallN(function, args...)
 		return l.failure(l.cublas, name, status)
 	}, l.call(l.cublas, "cublasSetPointerMode_v2", l.handle, mode)

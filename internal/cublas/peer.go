@@ -96,7 +96,7 @@ func (p *Peer) Attach(b *harness.Bound) (_ func() error, err error) {
 	if b.Call.Routine.Solver {
 		return p.bindSolver(b.Call, at)
 	}
-	return p.bind(b.Call, at, onHost)
+	return p.bind(b.Call, b.Turns(), at, onHost)
 }
 
 func (p *Peer) table(m *harness.Members) (uintptr, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/vkblas/vkblas/internal/routine"
@@ -128,4 +129,16 @@ func (b *Bound) Fetch() (*Output, error) {
 		}
 	}
 	return out, nil
+}
+
+// LeftBy returns all the memory as run leaves it, from fresh data.
+func (b *Bound) LeftBy(run func() error) ([]byte, error) {
+	if err := cmp.Or(b.Refill(), run(), b.library.Wait()); err != nil {
+		return nil, err
+	}
+	output, err := b.Fetch()
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(output.after[:]...), nil
 }

@@ -41,6 +41,8 @@ type Case struct {
 	Seed int
 	// Tiled data repeats, so that the host needs neither the time nor the room to make gigabytes. Only samples of it are judged.
 	Tiled bool
+	// InTurns has a strided batch done as [Turns].
+	InTurns bool
 }
 
 // Operand places an operand in memory.

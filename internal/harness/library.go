@@ -40,8 +40,10 @@ type Library interface {
 	Read(at Location, data []byte) error
 	Copy(dst, src Location, size int) error
 	Wait() error
-	// Attach returns a function that queues b's call on b's memory. It is good until the next Attach.
+	// Attach returns a function that queues b's call on b's memory, or the next of its Turns. It is good until the next Attach.
 	Attach(b *Bound) (func() error, error)
+	// Record keeps what calls would queue, for replay to queue it again.
+	Record(calls func() error) (replay, free func() error, err error)
 	// Loose libraries promise neither our bits nor our bounds, and only have to show that they did the work.
 	Loose() bool
 	Close() error
@@ -158,7 +160,28 @@ func (o *Ours) Attach(b *Bound) (_ func() error, err error) {
 	if c.Routine.Fast {
 		err = o.findArithmetic(b)
 	}
+	if turns := b.Turns(); turns != nil {
+		return func() error {
+			member := turns.Next()
+			for i := range c.Routine.Operands {
+				whole := &c.Operands[i].Span
+				turns.Call.Operands[i].Span = whole.Slice(member*turns.Steps[i], whole.Size(), 1)
+			}
+			return o.Handle.Run(turns.Call)
+		}, err
+	}
 	return func() error { return o.Handle.Run(c) }, err
+}
+
+// Record implements Library.
+func (o *Ours) Record(calls func() error) (replay, free func() error, err error) {
+	h := o.Handle
+	defer func() { o.Handle = h }()
+	recording, err := h.Record(func(recorder *engine.Handle) error {
+		o.Handle = recorder
+		return calls()
+	})
+	return func() error { return h.Replay(recording) }, recording.Free, err
 }
 
 // Close frees the memory.

@@ -40,11 +40,17 @@ func (b *Bound) timeQueued(ctx context.Context, calls int) (time.Duration, error
 	return time.Since(start), err
 }
 
-// Timed makes one call and judges it, and then has measure make more on the same memory.
+// Timed does the case once and judges it, and then has measure make more calls on the same memory.
 // Unless they feed on their own output, what those leave is judged too. Where a result is wrong, measure has still run.
 func (b *Bound) Timed(measure func() error) (Deviation, error) {
-	if err := b.Run(); err != nil {
-		return Deviation{}, err
+	calls := 1
+	if b.data.Case.InTurns {
+		calls = b.Call.Batch
+	}
+	for range calls {
+		if err := b.Run(); err != nil {
+			return Deviation{}, err
+		}
 	}
 	worst, wrong := b.Verify()
 	if wrong != nil && !errors.Is(wrong, ErrWrong) {

@@ -54,7 +54,8 @@ func (r *Report) vectorPanels() (panels []panel) {
 		panels = append(panels, panel{
 			title: typ + ", " + formTitles[form], xLabel: "elements in a vector or matrix", unit: "GB/s", roof: r.RoofGBPS,
 			rows:  slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return row.Form != form }),
-			names: []string{"dot", "nrm2", "iamax", "dgmm right"}, name: (*Row).name, rate: (*Row).rate,
+			names: []string{"dot", "nrm2", "iamax", "dgmm right"}, rate: (*Row).rate,
+			name: func(row *Row) string { return strings.TrimSuffix(row.name(), " "+string(rotated)) },
 			size: func(row *Row) float64 { return float64(max(row.M, 1)) * float64(row.N) },
 		})
 	}

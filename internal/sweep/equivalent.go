@@ -20,8 +20,6 @@ var standIns = map[*routine.Routine]func(problem) []problem{
 // equivalents lists the ways in which a peer can do p's work in one call. The fastest counts.
 func (p problem) equivalents(has func(*routine.Call) bool) (ways []problem) {
 	switch {
-	case p.method == replayed:
-		return []problem{p.by(queued)}
 	case signature(p.routine, p.typ) == nil || p.method == multiplyAdds || p.portable:
 		return nil
 	case p.routine.Solver:

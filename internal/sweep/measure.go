@@ -1,12 +1,13 @@
 package sweep
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
-	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/harness"
 )
 
@@ -26,7 +27,7 @@ func measure(ctx context.Context, l harness.Library, p problem, length time.Dura
 		ordinary.zeros = false
 		ordinaryErr = runOnce(l, ordinary)
 	}
-	b, err := harness.Generate(p.toCase()).Bind(l)
+	b, err := harness.Generate(p.timedCase()).Bind(l)
 	if err != nil {
 		return timing{err: err}
 	}
@@ -36,7 +37,7 @@ func measure(ctx context.Context, l harness.Library, p problem, length time.Dura
 	}
 	switch p.method {
 	case replayed:
-		t.err = timeReplay(l.(*harness.Ours).Handle, b, median)
+		t.err = timeReplay(l, b, median)
 		t.us /= replayLength
 	case queuing:
 		_, t.err = b.Timed(func() (err error) {
@@ -80,19 +81,28 @@ func runOnce(l harness.Library, p problem) error {
 	return err
 }
 
-func timeReplay(h *engine.Handle, b *harness.Bound, median func() error) error {
-	recording, err := h.Record(func(h *engine.Handle) (err error) {
+// timeReplay judges one call, and then holds a replay to the bytes that its calls leave when they are queued.
+func timeReplay(l harness.Library, b *harness.Bound, median func() error) error {
+	one := b.Run
+	calls := func() (err error) {
 		for range replayLength {
-			err = cmp.Or(err, h.Run(b.Call))
+			err = cmp.Or(err, one())
 		}
 		return err
-	})
+	}
+	if _, err := b.Timed(func() error { return nil }); err != nil {
+		return err
+	}
+	replay, free, err := l.Record(calls)
 	if err != nil {
 		return err
 	}
-	b.Run = func() error { return h.Replay(recording) }
-	_, err = b.Timed(median)
-	return errors.Join(err, recording.Free())
+	queued, queuedErr := b.LeftBy(calls)
+	replayed, err := b.LeftBy(replay)
+	if b.Run, err = replay, cmp.Or(queuedErr, err); err == nil && !bytes.Equal(queued, replayed) {
+		err = fmt.Errorf("a replay differs from its calls: %w", harness.ErrWrong)
+	}
+	return errors.Join(err, median(), free())
 }
 
 // timeTransfer does a copy's work in another way, and so is judged as that copy.

@@ -19,6 +19,8 @@ const (
 	queued   method = ""
 	blocking method = "blocking"
 	replayed method = "replay"
+	// rotated calls each take the next of several sets of operands.
+	rotated method = "rotated"
 	// The next three move the x of a copy problem to y, or to the host.
 	memcpy   method = "memcpy"
 	upload   method = "upload"
@@ -55,6 +57,8 @@ type problem struct {
 	// bare makes alpha 1 and beta 0.
 	bare     bool
 	portable bool
+	// turns is how many sets of operands a rotated problem has.
+	turns int
 }
 
 // signature picks the routine's types for elements of type t, or nil. 16-bit
@@ -114,6 +118,16 @@ func (p problem) toCase() harness.Case {
 	if c.IsEx() && p.bare {
 		c.InPlace = strings.Join(p.routine.Operands[len(p.routine.Operands)-1].Over, "") // which saves the memory of a C that is not read
 	}
+	return c
+}
+
+// timedCase has all the sets of operands.
+func (p problem) timedCase() harness.Case {
+	if p.method == rotated {
+		p.form, p.Batch = routine.StridedBatched, p.turns
+	}
+	c := p.toCase()
+	c.InTurns = p.method == rotated
 	return c
 }
 

@@ -252,10 +252,17 @@ func (pl *plan) zeros() {
 	add(variants("gemv"), pl.square, func(problem) Target { return gemvTarget })
 }
 
+// rotating gives p more operands than any cache holds, or else as many as can be judged in a moment.
+func (pl *plan) rotating(p problem) problem {
+	const mostTurns = 1 << 14
+	p.method, p.turns = rotated, min(max(pl.size/4/p.bytes(), 2), mostTurns, pl.size/max(p.M, 1)/p.N/p.typ.Size())
+	return p
+}
+
 func (pl *plan) ladder() {
 	for _, p := range headline {
 		for n := 1 << 10; n <= min(1<<24, pl.size/p.typ.Size()); n *= 2 {
-			pl.add(p.of(n), noSlower)
+			pl.add(pl.rotating(p.of(n)), noSlower)
 		}
 	}
 }
@@ -270,7 +277,13 @@ var (
 func (pl *plan) latency() {
 	pl.add(smallDot.by(blocking), noSlower)
 	pl.add(smallDot, Target{Peer: 1 / 0.6})
-	pl.add(smallDot.by(replayed), Target{Peer: 1 / 0.35})
+	for _, r := range []*routine.Routine{routine.Dot, routine.Nrm2, routine.Axpy, routine.Scal, routine.Gemv} {
+		p := problem{routine: r, typ: dtype.F32, Ints: routine.Ints{M: 64, N: smallDot.N, Batch: 1}}.withOwnSizes()
+		if !r.HasMatrix {
+			pl.add(pl.rotating(p), Target{Peer: 5})
+		}
+		pl.add(p.by(replayed), noSlower)
+	}
 	pl.hostCosts()
 }
 

@@ -138,11 +138,23 @@ func (idle) Attach(*harness.Bound) (func() error, error) { return func() error {
 func TestCallThatDoesNothingIsCaught(t *testing.T) {
 	l, trials := smallest(t)
 	for _, trial := range trials {
-		if trial.method == queued && trial.set != "ladder" && trial.form != routine.Batched {
+		if (trial.method == queued || trial.set == "latency" && trial.method != queuingInC) && trial.form != routine.Batched {
 			err := measure(t.Context(), idle{l}, trial.problem, time.Nanosecond).err
 			assert.ErrorIs(t, err, harness.ErrWrong, newRow(trial, MinSize))
 		}
 	}
+}
+
+// forgetful records nothing.
+type forgetful struct{ harness.Library }
+
+func (forgetful) Record(func() error) (replay, free func() error, err error) {
+	return func() error { return nil }, func() error { return nil }, nil
+}
+
+func TestReplayThatDoesNothingIsCaught(t *testing.T) {
+	l, _ := smallest(t)
+	assert.ErrorIs(t, measure(t.Context(), forgetful{l}, smallDot.by(replayed), time.Nanosecond).err, harness.ErrWrong)
 }
 
 func TestCallThatStopsShortFailsItsRow(t *testing.T) {
@@ -226,8 +238,9 @@ func TestFullSizeHasTheTargetRows(t *testing.T) {
 		"gemm-batch gemm N N f32 batched 3x3x3":         {9942053, 9942053 * 108, Target{Share: 0.70, Peer: 3}},
 		"gemm-skinny gemm N N f32 plain 32x32x10000000": {1, 2560e6 + 4096, Target{Share: 0.85, Peer: 1, Either: true}},
 		"zeros nrm2 zeros f32 plain 268435456":          {1, 1<<30 + 4, Target{Share: 0.95, Peer: 0.98}},
-		"ladder iamax f64 plain 16777216":               {1, 1<<27 + 4, Target{Peer: 1}},
-		"latency dot replay f32 plain 1024":             {1, 8196, Target{Peer: 1 / 0.35}},
+		"ladder iamax rotated f64 plain 16777216":       {1, 1<<27 + 4, Target{Peer: 1}},
+		"latency dot replay f32 plain 1024":             {1, 8196, Target{Peer: 1}},
+		"latency dot rotated f32 plain 1024":            {1, 8196, Target{Peer: 5}},
 		"transfer copy upload f32 plain 268435456":      {1, 1 << 30, Target{Peer: 1}},
 	} {
 		if row := rows[key]; assert.NotNil(t, row, key) {
