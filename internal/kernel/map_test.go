@@ -143,13 +143,15 @@ func TestMapConvertsWithOneRounding(t *testing.T) {
 }
 
 // functions has the bounds of docs/numerics.md, in ulp. quick is exact enough for float32.
-var functions = []struct {
+type function struct {
 	name  string
 	op    Op
 	exact func(float64) reference.Precise
 	quick func(float64) float64
 	bound float64
-}{
+}
+
+var functions = []function{
 	{"exp", OpExp, reference.Exp, math.Exp, 1.5},
 	{"log", OpLog, reference.Log, math.Log, 1.5},
 	{"tanh", OpTanh, reference.Tanh, math.Tanh, 3},
@@ -198,32 +200,36 @@ func TestFunctionsOnEveryFloat(t *testing.T) {
 	if !*everyFloat {
 		t.Skip("it needs -every-float")
 	}
+	for _, f := range functions {
+		t.Run(f.name, func(t *testing.T) { requireOnEveryFloat(t, f) })
+	}
+}
+
+func requireOnEveryFloat(t *testing.T, f function) {
 	const chunk = 1 << 20
 	r, in, out := newRig(t, 0, Options{}), make([]uint32, chunk), make([]uint32, chunk)
 	region := r.upload(t, spirv.Bytes(in))
 	vector := Operand{Base: region.Address(), Steps: [3]int{4}}
-	for _, f := range functions {
-		job := &Map{Program: new(applying(f.op)), Dims: [3]int{chunk, 1, 1}, Operands: [5]Operand{vector, vector}, Types: [5]dtype.Type{dtype.F32, dtype.F32}}
-		commands, err := job.Append(r.Launcher, nil, 0)
-		require.NoError(t, err)
-		worst := 0.0
-		for first := 0; first < 1<<32; first += chunk {
-			for i := range in {
-				in[i] = uint32(first + i)
-			}
-			r.transfer(t, region, spirv.Bytes(in), true)
-			r.execute(t, commands...)
-			r.transfer(t, region, spirv.Bytes(out), false)
-			for i, bits := range out {
-				got, want := math.Float32frombits(bits), f.quick(float64(math.Float32frombits(in[i])))
-				if math.Float32bits(float32(want)) != bits {
-					worst = max(worst, ulpsOff(dtype.F32, float64(got), reference.Precise{High: want}))
-				}
+	job := &Map{Program: new(applying(f.op)), Dims: [3]int{chunk, 1, 1}, Operands: [5]Operand{vector, vector}, Types: [5]dtype.Type{dtype.F32, dtype.F32}}
+	commands, err := job.Append(r.Launcher, nil, 0)
+	require.NoError(t, err)
+	worst := 0.0
+	for first := 0; first < 1<<32; first += chunk {
+		for i := range in {
+			in[i] = uint32(first + i)
+		}
+		r.transfer(t, region, spirv.Bytes(in), true)
+		r.execute(t, commands...)
+		r.transfer(t, region, spirv.Bytes(out), false)
+		for i, bits := range out {
+			got, want := math.Float32frombits(bits), f.quick(float64(math.Float32frombits(in[i])))
+			if math.Float32bits(float32(want)) != bits {
+				worst = max(worst, ulpsOff(dtype.F32, float64(got), reference.Precise{High: want}))
 			}
 		}
-		t.Logf("%s: %.3f ulp", f.name, worst)
-		require.LessOrEqual(t, worst, f.bound, f.name)
 	}
+	t.Logf("%s: %.3f ulp", f.name, worst)
+	require.LessOrEqual(t, worst, f.bound, f.name)
 }
 
 func TestTheLongestProgramsFitTheStackAndTheArguments(t *testing.T) {

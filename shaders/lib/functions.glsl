@@ -59,26 +59,28 @@ Real reducedExp(Real x, out int k) {
 // Beyond this, exp overflows or rounds to 0.
 #define EXP_LIMIT NUMBER(0.7lf * (BIAS + MANTISSA + 1))
 
-Real boundedExp(Real x) {
+Real exponential(Real x) {
     int k;
-    Real fraction = hardwareAdd(ONE, reducedExp(x, k));
+    Real fraction = hardwareAdd(ONE, reducedExp((x & SIGN) | min(magnitude(x), EXP_LIMIT), k));
     // 2^k itself may be out of range. Only the second product rounds.
-    return mul(hardwareMul(fraction, twoTo(k >> 1)), twoTo(k - (k >> 1)));
+    return isNaN(x) ? x : mul(hardwareMul(fraction, twoTo(k >> 1)), twoTo(k - (k >> 1)));
 }
 
-Real exponential(Real x) { return isNaN(x) ? x : boundedExp((x & SIGN) | min(magnitude(x), EXP_LIMIT)); }
-
-// 1/d for d from 1 to 2, by Newton's rule. It is a little less exact than a division, and takes half as long.
+// 1/d for d from 1 to 2, by Newton's rule. It is a little less exact than a division, and takes a third as long.
+// The first guess, from the bits, and the step that makes it good to 13 bits have Moroz, Samotyy and Horyachyy's constants.
 Real reciprocal(Real d) {
-    Real y = NUMBER(32.0lf / 99);
-    STEP(y, d, -144.0lf / 99);
-    STEP(y, d, 210.0lf / 99);
-    UNROLL(i, REAL_SIZE == 4 ? 2 : 4) y = hardwareAdd(y, hardwareMul(y, hardwareSub(ONE, hardwareMul(d, y))));
+    Real y = NUMBER(0.707846105lf) + ONE - d;
+    y = hardwareMul(hardwareMul(y, NUMBER(1.9395974lf)), hardwareSub(NUMBER(1.436142lf), hardwareMul(d, y)));
+    UNROLL(i, REAL_SIZE == 4 ? 1 : 3) y = hardwareAdd(y, hardwareMul(y, hardwareSub(ONE, hardwareMul(d, y))));
     return y;
 }
 
 Real sigmoid(Real x) {
-    Real small = boundedExp(SIGN | min(magnitude(x), EXP_LIMIT));
+    // With so much added, k can go straight into the exponent's field.
+    const int HEADROOM = 96;
+    int k;
+    Real fraction = hardwareAdd(ONE, reducedExp(SIGN | min(magnitude(x), EXP_LIMIT), k));
+    Real small = mul(withTop(fraction, top(fraction) + uint(k + HEADROOM << TOP_MANTISSA)), twoTo(-HEADROOM));
     Real lower = mul(small, reciprocal(hardwareAdd(ONE, small)));
     return isNaN(x) ? x : Signed(x) < 0 ? lower : hardwareSub(ONE, lower);
 }
