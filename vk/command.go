@@ -64,11 +64,13 @@ const (
 
 var (
 	workBarrier = memoryBarrier{sType: structureTypeMemoryBarrier, srcAccessMask: workWrites, dstAccessMask: workAccess}
-	hostBarrier = memoryBarrier{sType: structureTypeMemoryBarrier, srcAccessMask: workWrites, dstAccessMask: accessHostReadBit}
+	// shaderBarrier is enough between dispatches. For a transfer RADV also flushes its colour and depth caches.
+	shaderBarrier = memoryBarrier{sType: structureTypeMemoryBarrier, srcAccessMask: accessShaderWriteBit, dstAccessMask: accessShaderWriteBit | accessShaderReadBit}
+	hostBarrier   = memoryBarrier{sType: structureTypeMemoryBarrier, srcAccessMask: workWrites, dstAccessMask: accessHostReadBit}
 )
 
-func (d *Device) barrier(buffer uintptr, barrier *memoryBarrier, nextStages uintptr) {
-	d.fn.CmdPipelineBarrier.call(d.stream.frame.of(buffer, workStages, nextStages, 0, 1, uintptr(unsafe.Pointer(barrier)), 0, 0, 0, 0)...)
+func (d *Device) barrier(buffer uintptr, barrier *memoryBarrier, stages, nextStages uintptr) {
+	d.fn.CmdPipelineBarrier.call(d.stream.frame.of(buffer, stages, nextStages, 0, 1, uintptr(unsafe.Pointer(barrier)), 0, 0, 0, 0)...)
 }
 
 // encode writes commands into a command buffer, after a barrier that is the
@@ -76,10 +78,14 @@ func (d *Device) barrier(buffer uintptr, barrier *memoryBarrier, nextStages uint
 func (d *Device) encode(buffer uintptr, commands []Command) {
 	s := &d.stream
 	var bound Pipeline
+	between, stages := &workBarrier, uintptr(workStages)
+	if onlyDispatches(commands) {
+		between, stages = &shaderBarrier, pipelineStageComputeShaderBit
+	}
 	for i := range commands {
 		c := &commands[i]
 		if i > 0 && !c.Concurrent {
-			d.barrier(buffer, &workBarrier, workStages)
+			d.barrier(buffer, between, stages, stages)
 		}
 		switch c.kind {
 		case dispatchCommand:
@@ -102,6 +108,15 @@ func (d *Device) encode(buffer uintptr, commands []Command) {
 			bound = Pipeline{} // executing leaves the binding undefined
 		}
 	}
+}
+
+func onlyDispatches(commands []Command) bool {
+	for i := range commands {
+		if c := &commands[i]; c.kind != dispatchCommand && (c.kind != executeCommand || !c.recorded.onlyDispatches) {
+			return false
+		}
+	}
+	return true
 }
 
 // maxCommands is the most that one submission holds.

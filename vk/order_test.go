@@ -12,7 +12,7 @@ import (
 // Lavapipe gives right results without barriers, so these tests read what the driver was told.
 
 // trace makes the rig note what each submission holds, with recorded buffers spelled out.
-// "|" is a barrier between any two commands, and "host" one that lets the host read their writes.
+// "|" is a barrier between any two commands, "/" one between dispatches, and "host" one that lets the host read their writes.
 func (r *rig) trace() *[]string {
 	var submissions []string
 	buffers := map[uintptr][]string{}
@@ -43,6 +43,8 @@ func barrierName(args []uintptr) string {
 	)
 	before, after, count, barrier := args[1], args[2], args[4], argument[memoryBarrier](args, 5)
 	switch {
+	case count == 1 && before|after == pipelineStageComputeShaderBit && barrier.srcAccessMask == accessShaderWriteBit && barrier.dstAccessMask == accessShaderReadBit|accessShaderWriteBit:
+		return "/"
 	case count != 1 || before != stages || barrier.srcAccessMask != writes:
 		return "weak"
 	case after == stages && barrier.dstAccessMask == reads|writes:
@@ -60,9 +62,9 @@ func TestBarriersOrderCommandsWithinAndAcrossSubmissions(t *testing.T) {
 	beside := affine(r.pipeline, b, 2, 1, 1)
 	beside.Concurrent = true
 	r.run(Zero(a), Copy(b, a), affine(r.pipeline, a, 1, 1, 1), beside)
-	r.run(affine(r.pipeline, b, 1, 1, 1))
+	r.run(affine(r.pipeline, b, 1, 1, 1), affine(r.pipeline, a, 1, 1, 1))
 	assert.EqualValues(t, 2*affineFactor+1, r.lastWord(b))
-	assert.Equal(t, []string{"| fill | copy | bind disp disp host", "| bind disp host", "| copy host"}, *submissions)
+	assert.Equal(t, []string{"| fill | copy | bind disp disp host", "| bind disp / disp host", "| copy host"}, *submissions)
 }
 
 func TestReplaysAreOrderedByOneBarrierAndEncodedAgainOnOldRADV(t *testing.T) {
@@ -133,7 +135,7 @@ func TestSubmissionsAreBounded(t *testing.T) {
 		r.run(commands...)
 		require.Len(t, *submissions, 10)
 		for _, submission := range *submissions {
-			assert.LessOrEqual(t, strings.Count(submission, "| disp")+strings.Count(submission, "| bind disp"), perSubmission)
+			assert.LessOrEqual(t, strings.Count(submission, "disp"), perSubmission)
 			assert.True(t, strings.HasPrefix(submission, "| ") && strings.HasSuffix(submission, " host"), submission)
 		}
 		assert.Equal(t, want, r.lastWord(data))

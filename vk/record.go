@@ -15,9 +15,10 @@ type Sequence struct {
 // recording is one submission's worth of a sequence.
 type recording struct {
 	// Either a secondary command buffer holds the commands, or they are encoded again at each replay.
-	buffer    uintptr
-	commands  []Command
-	arguments Region
+	buffer         uintptr
+	commands       []Command
+	arguments      Region
+	onlyDispatches bool
 }
 
 // NewSequence encodes commands. Their memory and pipelines must be alive whenever it is enqueued.
@@ -48,19 +49,20 @@ func (d *Device) record(commands []Command) (*recording, error) {
 	if err != nil {
 		return nil, err
 	}
+	r := &recording{arguments: arguments, onlyDispatches: onlyDispatches(commands)}
 	if d.adapter.slowSecondaries {
-		return &recording{commands: commands, arguments: arguments}, nil
+		r.commands = commands
+		return r, nil
 	}
-	buffer, err := d.begin(0, commandBufferLevelSecondary, commandBufferUsageSimultaneousUseBit)
-	if err == nil {
-		d.encode(buffer, commands)
-		err = d.end(buffer)
+	if r.buffer, err = d.begin(0, commandBufferLevelSecondary, commandBufferUsageSimultaneousUseBit); err == nil {
+		d.encode(r.buffer, commands)
+		err = d.end(r.buffer)
 	}
 	if err != nil {
 		d.releaseBlocks(arguments)
 		return nil, err
 	}
-	return &recording{buffer: buffer, arguments: arguments}, nil
+	return r, nil
 }
 
 func (d *Device) replay(buffer uintptr, r *recording) {
@@ -123,7 +125,7 @@ func (d *Device) begin(buffer uintptr, level, usage uint32) (uintptr, error) {
 		return 0, err
 	}
 	if level == commandBufferLevelPrimary {
-		d.barrier(buffer, &workBarrier, workStages)
+		d.barrier(buffer, &workBarrier, workStages, workStages)
 	}
 	return buffer, nil
 }

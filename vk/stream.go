@@ -222,7 +222,7 @@ func (d *Device) submit() error {
 	s.next = 0
 	d.encode(next.buffer, s.pending[:count])
 	// Waiting on the semaphore alone does not make writes visible to the host.
-	d.barrier(next.buffer, &hostBarrier, pipelineStageHostBit)
+	d.barrier(next.buffer, &hostBarrier, workStages, pipelineStageHostBit)
 	next.receipt = d.requestReceipt(next.buffer)
 	if err := d.endAndSubmit(next.buffer, next.ticket); err != nil {
 		d.releaseBlocks(arguments)

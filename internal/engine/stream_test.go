@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"unsafe"
@@ -75,9 +77,14 @@ func (s *stream) note(call string, args []uintptr) {
 	case "vkCmdExecuteCommands":
 		add(s.buffers[*pointee[uintptr](args, 2)])
 	case "vkQueueSubmit":
-		s.submissions = append(s.submissions, s.buffers[*pointee[submitInfo](args, 2).buffers])
+		whole := s.buffers[*pointee[submitInfo](args, 2).buffers]
+		whole.commands = betweenDispatches.ReplaceAllStringFunc(whole.commands, func(run string) string { return strings.ReplaceAll(run, "/", "|") })
+		s.submissions = append(s.submissions, whole)
 	}
 }
+
+// betweenDispatches finds where "/", a barrier for shaders alone, is as good as a full one.
+var betweenDispatches = regexp.MustCompile(`\|d+([/|]d+)+[|h]`)
 
 // barrierLetter has its numbers from the Vulkan specification, not from package vk.
 func barrierLetter(args []uintptr) string {
@@ -90,6 +97,8 @@ func barrierLetter(args []uintptr) string {
 	switch (scope{uint32(args[1]), uint32(args[2]), access[0], access[1]}) {
 	case scope{computeAndTransfer, computeAndTransfer, writes, reads | writes}:
 		return "|"
+	case scope{0x800, 0x800, 0x40, 0x20 | 0x40}:
+		return "/"
 	case scope{computeAndTransfer, hostStage, writes, hostRead}:
 		return "h"
 	}
