@@ -172,15 +172,20 @@ void main() {
     careful = true;
     uvec3 points[MOST_UNITS];
     Address at[MOST_UNITS][MOST_OPERANDS];
-    EACH_UNIT(u) points[u] = pointOf(u);
-    if (FLAG(TABLES)) {
-        EACH_UNIT(u) EACH_OPERAND(o) at[u][o] = member(startOf(o), points[u].z);
+    [[dont_flatten]] if (PACKED && args.units == args.columnUnits && !FLAG(TABLES)) {
+        // One run of packets is the usual case. Finding a point of a block takes a sixth as long as a sigmoid.
+        EACH_UNIT(u) EACH_OPERAND(o) at[u][o] = startOf(o).base + uint64_t(min(unitIndex(u), args.units - 1)) * (!isWhole(o) ? 0 : isWide(o) ? 32 : 16);
     } else {
-        EACH_UNIT(u) EACH_OPERAND(o) at[u][o] = strided(startOf(o), points[u].z);
+        EACH_UNIT(u) points[u] = pointOf(u);
+        if (FLAG(TABLES)) {
+            EACH_UNIT(u) EACH_OPERAND(o) at[u][o] = member(startOf(o), points[u].z);
+        } else {
+            EACH_UNIT(u) EACH_OPERAND(o) at[u][o] = strided(startOf(o), points[u].z);
+        }
+        EACH_UNIT(u) EACH_OPERAND(o) at[u][o] += offsetOf(o, points[u]);
     }
 
     Unit loaded[MOST_UNITS][MOST_OPERANDS];
-    EACH_UNIT(u) EACH_OPERAND(o) at[u][o] += offsetOf(o, points[u]);
     EACH_UNIT(u) EACH_INPUT(o) loaded[u][o] = loadUnit(o, at[u][o]);
     EACH_UNIT(u) {
         Real results[V];

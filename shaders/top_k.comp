@@ -57,7 +57,11 @@ Real roughKeyOf(Real bits) {
 Real exact(Real rough) { return max(rough, NAN_KEY) + Real(rough == SIGN - 1 + WRAP); }
 
 bool beats(const Real key, const uint place, const Real otherKey, const uint otherPlace) {
+#ifdef DOUBLE
     return key > otherKey || key == otherKey && place < otherPlace;
+#else
+    return packUint2x32(uvec2(otherPlace, key)) > packUint2x32(uvec2(place, otherKey));
+#endif
 }
 
 // Neighbouring invocations load neighbouring packets, or elements.
@@ -204,21 +208,12 @@ void rankCandidates(uint found) {
     if (slot < found) {
         Real key = keys[slot];
         uint place = places[slot];
-        [[dont_unroll]] for (uint other = gl_LocalInvocationIndex >> shift; other < found; other += GROUP >> shift) {
-            rank += uint(beats(keys[other], places[other], key, place));
+        [[dont_unroll]] for (uint first = 4 * (gl_LocalInvocationIndex >> shift); first < found; first += 4 * GROUP >> shift) {
+            UNROLL(i, 4) rank += uint(beats(keys[first + i], places[first + i], key, place));
         }
         atomicAdd(ranks[slot], rank);
     }
     barrier();
-}
-
-void sortCandidates(uint found) {
-    [[dont_unroll]] for (uint slot = found + gl_LocalInvocationIndex; slot < powerOfTwo(found); slot += GROUP) {
-        keys[slot] = 0;
-        places[slot] = 0;
-    }
-    barrier();
-    sort(powerOfTwo(found));
 }
 
 void searchChunk() {
@@ -232,10 +227,15 @@ void searchChunk() {
     [[dont_unroll]] for (uint tile = first; tile < end; tile += TILE) takeTile(x, tile, end, tile == first, best);
     if (hasTeams() && end - first > TILE) weed(best);
 
-    uint found = candidates;
+    uint found = candidates, padded = max(powerOfTwo(found), 4);
+    [[dont_unroll]] for (uint slot = found + gl_LocalInvocationIndex; slot < padded; slot += GROUP) {
+        keys[slot] = 0;
+        places[slot] = 0;
+    }
+    barrier();
     bool few = found <= GROUP / 2;
     if (few) rankCandidates(found);
-    else sortCandidates(found);
+    else sort(padded);
     [[dont_unroll]] for (uint slot = gl_LocalInvocationIndex; slot < (few ? found : min(found, args.k)); slot += GROUP) {
         uint rank = few ? ranks[slot % GROUP] : slot;
         if (rank < args.k) storeWinner(batch, x, places[slot], chunk * args.k + rank);
