@@ -40,9 +40,10 @@ func (c *Context) Do(calls func(*blas.Handle) error) {
 // operation is what an error names.
 type operation struct {
 	*Context
-	name   string
-	shapes [3]Shape
-	count  int
+	name        string
+	shapes      [3]Shape
+	count       int
+	temporaries []interface{ Free() error }
 }
 
 // operand is any Array, Expr or Indices.

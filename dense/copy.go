@@ -42,6 +42,7 @@ type vectors[T blas.Element] struct {
 
 // inVectors covers dst with a routine on vectors. That takes two of the three sizes, so there is a call for each step along the shortest.
 func inVectors[T blas.Element](op *operation, dst, source *Array[T], routine func(n int, x, y vectors[T], count int) error) {
+	defer op.freeFrom(len(op.temporaries))
 	source = plainly(op, source)
 	if !op.writable(dst.layout) {
 		return
@@ -54,7 +55,7 @@ func inVectors[T blas.Element](op *operation, dst, source *Array[T], routine fun
 	}
 	if sizes[shortest] > 1 && source.memory == dst.memory {
 		// No one call would see that it reads what an earlier one wrote.
-		source = clone(op, source, byRows)
+		source = temporary(op, clone(op, source, byRows))
 	}
 	along, across := (shortest+1)%3, (shortest+2)%3
 	for nth := 0; nth < sizes[shortest] && op.ok(); nth++ {
@@ -78,7 +79,7 @@ func plainly[T blas.Element](op *operation, a *Array[T]) *Array[T] {
 	if !a.conjugated || !op.ok() {
 		return a
 	}
-	source, dst := clone(op, a.H(), byColumns), zeros[T](op, a.shape, byColumns)
+	source, dst := temporary(op, clone(op, a.H(), byColumns)), temporary(op, zeros[T](op, a.shape, byColumns))
 	switch source := any(source).(type) {
 	case *Array[complex64]:
 		conjugateTranspose(op, any(dst).(*Array[complex64]), source)

@@ -68,7 +68,7 @@ func (f factor[T]) readable(op *operation) factor[T] {
 	if _, ld := f.operation(); ld > 0 {
 		return f
 	}
-	return factorOf(clone(op, newArray(op.Context, f.data, f.Shape, f.fromData()), byColumns))
+	return factorOf(temporary(op, clone(op, newArray(op.Context, f.data, f.Shape, f.fromData()), byColumns)))
 }
 
 func (f factor[T]) fromData() layout {
@@ -86,6 +86,7 @@ func multiply[U, T blas.Element](op *operation, dst *Array[U], alpha float64, le
 	if !op.ok() || dst.shape.Rows*dst.shape.Cols == 0 {
 		return
 	}
+	defer op.freeFrom(len(op.temporaries))
 	c, a, b := factorOf(dst), factorOf(left), factorOf(right)
 	if c.Rows == 1 && c.Cols > 1 {
 		c, a, b = c.turned(), b.turned(), a.turned()
@@ -98,7 +99,7 @@ func multiply[U, T blas.Element](op *operation, dst *Array[U], alpha float64, le
 	case c.Cols == 1 && a.Cols > 0 && !b.conjugated:
 		gemv(op, c, alpha, a.readable(op), b, beta)
 	case ld == 0:
-		packed := clone(op, dst, byColumns)
+		packed := temporary(op, clone(op, dst, byColumns))
 		multiply(op, packed, alpha, left, right, beta)
 		assign(op, dst, packed)
 	case trans == blas.NoTrans:

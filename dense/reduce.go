@@ -9,7 +9,7 @@ import (
 // flat takes each member's elements as one vector, in row-major order. It copies them if they are not evenly spaced.
 func flat[T blas.Element](op *operation, a *Array[T]) (n int, v vectors[T]) {
 	if s := a.shape; a.conjugated || s.Rows > 1 && s.Cols > 1 && a.rowStep != s.Cols*a.colStep {
-		a = clone(op, a, byRows)
+		a = temporary(op, clone(op, a, byRows))
 	}
 	if v = (vectors[T]{a.data(), a.colStep, a.stride}); a.shape.Cols == 1 {
 		v.inc = max(a.rowStep, 1)
@@ -29,7 +29,7 @@ func into[U blas.Element](op *operation, dst *Array[U], count int, routine func(
 	}
 	if dst.isPacked() {
 		op.note(routine(dst.data()))
-	} else if packed := zeros[U](op, s, byRows); op.ok() && op.note(routine(packed.data())) {
+	} else if packed := temporary(op, zeros[U](op, s, byRows)); op.ok() && op.note(routine(packed.data())) {
 		assign(op, dst, packed)
 	}
 }
@@ -50,6 +50,7 @@ func DotInto[U, T blas.Element](dst *Array[U], x, y *Array[T]) {
 }
 
 func dot[U, T blas.Element](op *operation, dst *Array[U], left, right *Array[T]) {
+	defer op.freeFrom(len(op.temporaries))
 	a, b := left.shape, right.shape
 	op.needs(a.Rows == b.Rows && a.Cols == b.Cols || min(a.Rows, a.Cols) == 1 && a.Rows == b.Cols && a.Cols == b.Rows, "the shapes differ")
 	count := op.commonCount(a, b)
@@ -96,6 +97,7 @@ func NormInto[U blas.Real, T blas.Element](dst *Array[U], x *Array[T]) {
 }
 
 func norm[U blas.Real, T blas.Element](op *operation, dst *Array[U], a *Array[T]) {
+	defer op.freeFrom(len(op.temporaries))
 	n, x := flat(op, a)
 	into(op, dst, a.shape.Count, func(results blas.Slice[U]) error {
 		if wide, ok := any(results).(blas.Slice[float64]); ok {
@@ -120,6 +122,7 @@ func SumInto[T blas.Real](dst, x *Array[T]) {
 }
 
 func total[T blas.Real](op *operation, dst, a *Array[T]) {
+	defer op.freeFrom(len(op.temporaries))
 	n, x := flat(op, a)
 	into(op, dst, a.shape.Count, func(results blas.Slice[T]) error {
 		return blas.SumStridedBatched(op.h, n, x.data, x.inc, x.stride, a.shape.Count, results)

@@ -57,6 +57,7 @@ func (x *Indices) Members() ([][]int, error) {
 // search has a routine find k of the n elements of each member.
 func search[T blas.Element](name string, a *Array[T], k int, routine func(n int, x vectors[T], values blas.Slice[T], places blas.Slice[int32]) error) (*Array[T], *Indices) {
 	op, s := start(name, a), Shape{a.shape.Count, k, 1}
+	defer op.freeFrom(0)
 	n, x := flat(&op, a)
 	if k < 0 || k > n {
 		op.refuse(blas.ErrInvalidSize, "%d of each member's %d elements are asked for", k, n)
@@ -103,6 +104,7 @@ func topK[T blas.Float](name string, order blas.Order, a *Array[T], k int) (*Arr
 // For rows, or for a vector's elements, gather from the transpose.
 func Gather[T blas.Element](a *Array[T], columns *Indices) *Array[T] {
 	op := start("Gather", a, columns)
+	defer op.freeFrom(0)
 	s := Shape{op.commonCount(a.shape, columns.shape), a.shape.Rows, columns.shape.Rows}
 	from, k := factorOf(plainly(&op, a)), a.shape.Cols
 	if from.byColumns() == 0 && s.Count == 1 {
@@ -114,7 +116,7 @@ func Gather[T blas.Element](a *Array[T], columns *Indices) *Array[T] {
 		return dst
 	}
 	if from.byColumns() == 0 {
-		from = factorOf(clone(&op, a, byColumns))
+		from = factorOf(temporary(&op, clone(&op, a, byColumns)))
 	}
 	dst, places := zeros[T](&op, s, byColumns), byRows(columns.shape).within(columns.shape)
 	if op.ok() {

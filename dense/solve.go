@@ -27,9 +27,10 @@ const mostUnchecked = 256
 
 // solved has a routine work on copies of a and b, by columns. That of b has room for x.
 func solved[T blas.Number](op *operation, failure string, a, b *Array[T], routine func(a, b factor[T], info blas.Slice[int32]) error) *Array[T] {
+	defer op.freeFrom(0)
 	op.needs(a.shape.Rows == b.shape.Rows, "the numbers of rows differ")
 	count, m, n, k := op.commonCount(a.shape, b.shape), a.shape.Rows, a.shape.Cols, b.shape.Cols
-	factors, x := zeros[T](op, Shape{count, m, n}, byColumns), zeros[T](op, Shape{count, max(m, n), k}, byColumns)
+	factors, x := temporary(op, zeros[T](op, Shape{count, m, n}, byColumns)), zeros[T](op, Shape{count, max(m, n), k}, byColumns)
 	assign(op, factors, a)
 	assign(op, x.Block(0, m, 0, k), b)
 	info := allocate[int32](op, Shape{count, 1, 1})
@@ -49,6 +50,7 @@ func Solve[T blas.Number](a, b *Array[T]) *Array[T] {
 	op := start("Solve", a, b)
 	op.needs(a.shape.Rows == a.shape.Cols, notSquare)
 	pivots := allocate[int32](&op, Shape{op.commonCount(a.shape, b.shape), a.shape.Rows, 1})
+	op.temporaries = append(op.temporaries, pivots)
 	return solved(&op, "a matrix is singular", a, b, func(a, b factor[T], info blas.Slice[int32]) error {
 		return lapack.GesvStridedBatched(op.h, a.Rows, b.Cols, a.data, a.byColumns(), a.stride, pivots, a.Rows, b.data, b.byColumns(), b.stride, info, a.Count)
 	})
