@@ -93,6 +93,11 @@ func (r *Reduction) firstPass() pass {
 	case ofRows:
 		p.order, p.itemCost = rowOrder(r.Dims[0]), packetBytes
 		p.abreast = min(powerOfTwo(ceilDiv(r.Dims[1], perPacket)), 16)
+		// In a small matrix a fold takes a third of the time. Shorter runs of rows, down to a cache line, leave room for all the leaves.
+		const smallMatrix, packetsInLine = 32 << 20, 4
+		if leaves := powerOfTwo(ceilDiv(r.Dims[0], p.tiles*tilePackets)); r.Dims[0]*r.Dims[1]*r.Dims[2]*size <= smallMatrix && leaves*packetsInLine <= maxLeaves {
+			p.abreast = min(p.abreast, maxLeaves/leaves)
+		}
 		perPacket = 1
 	case ofColumns:
 		p.order = columnOrder(packets)
