@@ -16,7 +16,7 @@ check: ## Build vkblas-check and validate this machine's best device
 	build/vkblas-check $(ARGS)
 
 test: ## Run every test under the Vulkan validation layer
-	@$(REQUIRE) loader driver layer headers gcc g++ gfortran clang cmake pkg-config python3
+	@$(REQUIRE) loader driver layer headers gcc g++ gfortran clang cmake glslang pkg-config python3
 	VKBLAS_VALIDATION=core go test -count=1 -timeout 30m -tags toolchain $(ARGS) ./...
 
 shaders: $(GLSL_TOOLS) ## Rebuild the modules in spirv/ that no longer match shaders/

@@ -15,6 +15,7 @@ g++           build-essential           gcc-c++                   gcc
 gfortran      gfortran                  gcc-gfortran              gcc-fortran
 clang         clang                     clang                     clang
 cmake         cmake                     cmake                     cmake
+glslang       glslang-tools             glslang                   glslang
 hip           libamdhip64-dev           rocm-hip-devel            hip-runtime-amd
 pkg-config    pkg-config                pkgconf-pkg-config        pkgconf
 python3       python3                   python3                   python'
@@ -35,6 +36,7 @@ has() {
 	radv) has_manifest 'icd.d/radeon_icd*.json' ;;
 	layer) has_manifest explicit_layer.d/VkLayer_khronos_validation.json ;;
 	headers) [ -e /usr/include/vulkan/vulkan_core.h ] ;;
+	glslang) command -v glslangValidator >/dev/null ;;
 	hip) [ -e /usr/include/hip/hip_runtime_api.h ] ;;
 	*) command -v "$1" >/dev/null ;;
 	esac

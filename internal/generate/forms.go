@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -123,8 +122,7 @@ func (f plainForm) takes(t dtype.Type) bool {
 }
 
 // namesTable replaces what stands between the page's two marks.
-func namesTable() []byte {
-	const begin, end = "<!-- generated: names -->\n", "<!-- end -->"
+func namesTable() string {
 	table := "| Package `blas` | rocBLAS, after `rocblas_` |\n|---|---|\n"
 	for _, f := range plainForms("blas") {
 		var names, letters []string
@@ -142,7 +140,5 @@ func namesTable() []byte {
 		}
 		table += fmt.Sprintf("| `%s` | %s |\n", f.FuncDecl.Name.Name, strings.Join(names, ", "))
 	}
-	before, rest, _ := strings.Cut(string(must(os.ReadFile(root+"/docs/rocblas.md"))), begin)
-	_, after, _ := strings.Cut(rest, end)
-	return []byte(before + begin + table + end + after)
+	return table
 }

@@ -1,5 +1,6 @@
 // Generate writes what follows from the routines' descriptions and their plain Go forms: the batched
 // Go forms, the harness's table of references, and the table of names in docs/rocblas.md.
+// It also writes the tables of speeds and their chart, from docs/sweep.json.
 package main
 
 import (
@@ -24,7 +25,11 @@ const module = "github.com/vkblas/vkblas/"
 
 var outputs = map[string]func() []byte{
 	"blas/batched.go": batchedForms("blas"), "lapack/batched.go": batchedForms("lapack"),
-	"internal/harness/references.go": references, "docs/rocblas.md": namesTable,
+	"internal/harness/references.go": references,
+	"docs/rocblas.md":                page("docs/rocblas.md", map[string]func() string{"names": namesTable}),
+	"docs/performance.md":            page("docs/performance.md", map[string]func() string{"headline": headline(), "misses": misses}),
+	"README.md":                      page("README.md", map[string]func() string{"headline": headline("gemm", "gemv", "nrm2", "gesv")}),
+	"docs/sweep.svg":                 chart,
 }
 
 func main() {

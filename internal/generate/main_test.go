@@ -18,5 +18,5 @@ func TestTheGeneratedFilesAreCurrent(t *testing.T) {
 }
 
 func TestComplexGeruIsListedUnderAFunctionThatTakesIt(t *testing.T) {
-	assert.Contains(t, string(namesTable()), "| `Ger` | `sger`, `dger` |\n| `Geru` | `sger`, `dger`, `cgeru`, `zgeru` |\n")
+	assert.Contains(t, namesTable(), "| `Ger` | `sger`, `dger` |\n| `Geru` | `sger`, `dger`, `cgeru`, `zgeru` |\n")
 }

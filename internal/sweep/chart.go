@@ -39,7 +39,7 @@ type panel struct {
 // vectorPanels are in one type, f32 if the report has it: for one problem, and for a batch.
 func (r *Report) vectorPanels() (panels []panel) {
 	rows := r.where(func(row *Row) bool {
-		return row.US > 0 && slices.Contains([]string{"large", "batch", "ladder"}, row.Set) && formTitles[row.Form] != ""
+		return row.US > 0 && slices.Contains(vectorSets, row.Set) && formTitles[row.Form] != ""
 	})
 	if len(rows) == 0 {
 		return nil

@@ -57,7 +57,7 @@ var (
 	batchForms = []routine.Form{routine.StridedBatched, routine.Batched}
 
 	streamTarget = Target{Share: 0.92, Peer: 0.95}
-	gemvTarget   = Target{Share: 0.88, Peer: 0.95}
+	gemvTarget   = Target{Share: 0.88, Peer: 1}
 	noSlower     = Target{Peer: 1}
 )
 
@@ -197,7 +197,7 @@ func (pl *plan) gemv() {
 		pl.add(pl.square(p), gemvTarget)
 		for _, side := range []int{32, 256} {
 			for _, form := range batchForms {
-				pl.add(pl.batched(p, form, side*side), Target{Share: 0.75, Peer: 0.95})
+				pl.add(pl.batched(p, form, side*side), Target{Share: 0.75, Peer: 1})
 			}
 		}
 	}
@@ -265,6 +265,11 @@ func (pl *plan) ladder() {
 			pl.add(pl.rotating(p.of(n)), noSlower)
 		}
 	}
+	for _, p := range variants("gemv") {
+		for _, side := range []int{256, 1000, 3000} {
+			pl.add(p.of(pl.side(side)*pl.side(side)), noSlower)
+		}
+	}
 }
 
 var smallDot = problem{routine: routine.Dot, typ: dtype.F32, Ints: routine.Ints{N: 1024, Batch: 1}}
@@ -293,7 +298,7 @@ func (pl *plan) transfer() {
 }
 
 func (pl *plan) startup() {
-	pl.add(smallDot.by(coldStart), Target{})
+	pl.add(smallDot.by(coldStart), noSlower)
 	pl.add(smallDot.by(warmStart), Target{})
 	pl.add(firstProduct.by(coldStart), Target{US: 0.5e6})
 	pl.add(firstProduct.by(warmStart), Target{})
