@@ -134,13 +134,13 @@ bool added(Real key, uint place) {
 // Raises the bar, and drops the candidates that are then below it. It ends with a barrier.
 void weed(Real best) {
     uint found = candidates;
+    raiseBar(best);
     Real ownKeys[2];
     uint ownPlaces[2];
     UNROLL(i, 2) {
         ownKeys[i] = keys[(i * GROUP + gl_LocalInvocationIndex) % ROOM];
         ownPlaces[i] = places[(i * GROUP + gl_LocalInvocationIndex) % ROOM];
     }
-    raiseBar(best);
     if (gl_LocalInvocationIndex == 0) candidates = 0;
     barrier();
     UNROLL(i, 2) if (i * GROUP + gl_LocalInvocationIndex < found && ownKeys[i] >= barKey) added(ownKeys[i], ownPlaces[i]);

@@ -85,7 +85,10 @@ func init() {
 	for width := range strings.FieldsSeq("dword dwordx2 dwordx4 dwordx8 dwordx16 b32 b64 b128 b256 b512") {
 		define("s_load_"+width, opcode{run: loadScalars, kinds: []kind{bits32, bits64, signed64}, outputs: 1, modifiers: accessModifiers})
 	}
+	sharedAdd := sharedAtomic(func(a, b uint32) uint32 { return a + b })
 	defineAccess("ds_add_rtn", "u32", 3, 1, sharedAdd)
+	defineAccess("ds_add", "u32", 2, 0, sharedAdd)
+	defineAccess("ds_max", "u32", 2, 0, sharedAtomic(func(a, b uint32) uint32 { return max(a, b) }))
 	defineAccess("flat_atomic", "umax", 2, 0, atomicMax)
 	defineAccess("global_atomic", "umax max_u32", 3, 0, atomicMax)
 }
@@ -149,15 +152,18 @@ func atomicMax(w *wave, in *instruction) {
 	}
 }
 
-// sharedAdd gives each lane the word as the lanes before it have left it.
-func sharedAdd(w *wave, in *instruction) {
-	addresses, values := w.v[in.operands[1].index], w.v[in.operands[2].index]
-	for enabled := w.enabled(); enabled != 0; enabled &= enabled - 1 {
-		lane := lowest(enabled)
-		word := w.sharedAt(int(addresses[lane]+uint32(in.offsets[0])), 4)
-		old := binary.LittleEndian.Uint32(word)
-		binary.LittleEndian.PutUint32(word, old+values[lane])
-		w.v[in.operands[0].index][lane] = old
+// sharedAtomic gives each lane that asks for it the word as the lanes before it have left it.
+func sharedAtomic(f func(old, value uint32) uint32) func(*wave, *instruction) {
+	return func(w *wave, in *instruction) {
+		addresses, values := w.v[in.operands[in.outputs].index], w.v[in.operands[in.outputs+1].index]
+		for enabled := w.enabled(); enabled != 0; enabled &= enabled - 1 {
+			lane := lowest(enabled)
+			word := w.sharedAt(int(addresses[lane]+uint32(in.offsets[0])), 4)
+			old := binary.LittleEndian.Uint32(word)
+			if binary.LittleEndian.PutUint32(word, f(old, values[lane])); in.outputs > 0 {
+				w.v[in.operands[0].index][lane] = old
+			}
+		}
 	}
 }
 

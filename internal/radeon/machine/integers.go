@@ -103,6 +103,7 @@ func defineBitwise() {
 	defineVector("v_xor_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a ^ b }))
 	defineVector("v_bfi_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a&b | ^a&c }))
 	defineVector("v_or3_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a | b | c }))
+	defineVector("v_xor3_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a ^ b ^ c }))
 	defineVector("v_and_or_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a&b | c }))
 	defineVector("v_lshl_or_b32", fullRate, ternary(func(a, b, c uint32) uint32 { return a<<(b%32) | c }))
 	defineVector("v_lshlrev_b32", fullRate, dyadic(func(a, b uint32) uint32 { return b << (a % 32) }))

@@ -80,6 +80,7 @@ func init() {
 func defineScalarBits[T uint32 | uint64](suffix string, width uint32) {
 	named := func(names string) string { return strings.ReplaceAll(names, "#", suffix) }
 	defineScalarMove(named("s_mov_b# s_mov_i#"), func(a T) T { return a })
+	defineUnaryLogic(named("s_bcnt1_i32_b#"), func(a T) T { return T(bits.OnesCount64(uint64(a))) })
 	defineScalarMove(named("s_brev_b#"), func(a T) T { return T(bits.Reverse64(uint64(a)) >> (64 - width)) })
 	defineScalarMove(named("s_ff1_i32_b# s_ctz_i32_b#"), func(a T) T { return T(bits.TrailingZeros64(uint64(a))) | -T(oneIf(a == 0)) })
 	defineScalarMove(named("s_flbit_i32_b# s_clz_i32_u#"), func(a T) T { return T(int(width)-bits.Len64(uint64(a))) | -T(oneIf(a == 0)) })
