@@ -50,7 +50,7 @@ shared uint ranks[GROUP];
 // The better element has the larger key, but the zeros differ, and so do the NaNs.
 Real roughKeyOf(Real bits) {
     bits = SHIFTED(bits);
-    return (bits ^ (Real(Signed(bits) >> 8 * REAL_SIZE - 1) | SIGN) ^ (FLAG(SMALLEST) ? ~Real(0) : Real(0))) + WRAP;
+    return (bits ^ (Real(Signed(int(top(bits)) >> 31)) | SIGN) ^ (FLAG(SMALLEST) ? ~Real(0) : Real(0))) + WRAP;
 }
 
 // Only padding has a key of 0.
