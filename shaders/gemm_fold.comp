@@ -10,9 +10,10 @@ const uint WIDTH = 64, LOADS = 4 * W, MOST_SUMS = W, AT_ONCE = LOADS / SUMS;
 
 uint indexOf(uint sum) { return (gl_WorkGroupID.x * SUMS + sum) * GROUP + gl_LocalInvocationIndex; }
 
-Address resultAddress(uint operand, uint batch, uint index) {
-    uint column = index / args.m;
-    return matrixOf(operand, batch) + (uint64_t(column) * args.leading[operand] + (index - column * args.m)) * resultSize(operand);
+uvec2 placeOf(uint index) { return uvec2(index - index / args.m * args.m, index / args.m); }
+
+Address resultAddress(uint operand, uint batch, uvec2 at) {
+    return matrixOf(operand, batch) + (uint64_t(at.y) * args.leading[operand] + at.x) * resultSize(operand);
 }
 
 void main() {
@@ -25,7 +26,7 @@ void main() {
     T sums[MOST_SUMS];
     UNROLL(s, MOST_SUMS) {
         sums[s] = NEUTRAL;
-        c[s] = s < SUMS && MAY_READ_C ? loadResults(resultAddress(C, batch, min(indexOf(s), size - 1)), false, isNarrow(C)) : uvec4(0);
+        c[s] = s < SUMS && MAY_READ_C ? loadResults(resultAddress(C, batch, placeOf(min(indexOf(s), size - 1))), false, isNarrow(C)) : uvec4(0);
     }
     [[dont_unroll]] for (uint at = first; at < end; at += AT_ONCE) {
         T terms[LOADS];
@@ -36,8 +37,11 @@ void main() {
         UNROLL(i, LOADS) sums[i % SUMS] = plus(sums[i % SUMS], at + i / SUMS < end ? terms[i] : NEUTRAL);
     }
     T alpha = scalar(0, batch), beta = scalar(1, batch);
+    if (keepsC(alpha, beta)) return;
     UNROLL(s, MOST_SUMS) if (s < SUMS && indexOf(s) < size) {
+        uvec2 at = placeOf(indexOf(s));
         uvec4 result = timesAlpha(oneResult(sums[s]), alpha, beta);
-        storeResults(resultAddress(D, gl_WorkGroupID.y, indexOf(s)), isNothing(beta) ? result : plusBeta(result, beta, c[s]), false, isNarrow(D));
+        if (!isNothing(beta)) result = plusBeta(result, beta, oneResult(meantAt(at, resultAt(c[s], 0))));
+        if (isWritten(at)) storeResults(resultAddress(D, gl_WorkGroupID.y, at), oneResult(meantAt(at, resultAt(result, 0))), false, isNarrow(D));
     }
 }

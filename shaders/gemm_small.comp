@@ -5,17 +5,18 @@
 #define GROUP_IS_CONSTANT
 // shape has a byte each for m, n and k.
 #define SIZES uint shape, perGroup, problems
+// A pipeline for one shape has constants from M on in place of the arguments. Its workgroups are all full.
+layout(constant_id = 4) const uint M = 0;
+// A bit for each turned input, those that are named below, and from bit 6 on the structure.
+layout(constant_id = 8) const uint LAYOUTS = 0;
+#define STRUCTURE (M != 0 ? (LAYOUTS >> 6 & 31) | (LAYOUTS & SPECIAL_DIAGONAL) : args.flags)
 #include "skeleton/product.glsl"
 
 layout(constant_id = 2) const uint PART_M = 4;
 layout(constant_id = 3) const uint PART_N = 4;
-// A pipeline for one shape has the rest in place of the arguments. Its workgroups are all full.
-layout(constant_id = 4) const uint M = 0;
 layout(constant_id = 5) const uint N = 0;
 layout(constant_id = 6) const uint K = 0;
 layout(constant_id = 7) const uint PER_GROUP = 0;
-// A bit for each turned input, and then those that are named below.
-layout(constant_id = 8) const uint LAYOUTS = 0;
 // For A, B and D, the elements of padding in shared memory: after each line in the low byte, and after each problem in the high one.
 layout(constant_id = 9) const uint PADS_A = 0;
 layout(constant_id = 10) const uint PADS_B = 0;
@@ -53,6 +54,8 @@ struct View {
     // From one row, column and problem to the next.
     uvec3 steps;
     uint rounds;
+    // Of a triangle, each line has the elements from the diagonal on.
+    bool tails;
 };
 
 View viewOf(uint operand, uvec2 dims, uint pads, uint start) {
@@ -61,7 +64,7 @@ View viewOf(uint operand, uvec2 dims, uint pads, uint start) {
     uint linePad = OWN ? pads & 0xff : ~dims.x & 1, problemPad = OWN ? pads >> 8 : ~dims.y & 1;
     uvec3 steps = uvec3(1, dims.x + linePad, (dims.x + linePad) * dims.y + problemPad);
     uint rounds = BY_PROBLEM ? PER_GROUP * ROUNDS_FOR(dims.x * dims.y) : ROUNDS_FOR(problemsHere() * dims.x * dims.y);
-    return View(dims.x, dims.x * dims.y, linePad, problemPad, start, turned ? steps.yxz : steps, rounds);
+    return View(dims.x, dims.x * dims.y, linePad, problemPad, start, turned ? steps.yxz : steps, rounds, HAS(LOWER) != turned);
 }
 
 // What an invocation moves in a round. One that does not exist repeats the last, so that no load hides behind a bounds test.
@@ -93,15 +96,49 @@ Address addressOf(uint operand, View view, Unit unit) {
     return matrix + (TIGHT_LINES ? uint64_t(unit.first * size) : (uint64_t(line) * args.leading[operand] + (unit.first - line * view.lineLength)) * size);
 }
 
+// The place in its line, and the line, of a unit's i-th element.
+uvec2 placeOf(View view, Unit unit, uint i) {
+    bool inOneLine = view.lineLength % UNIT == 0 || UNIT == 1;
+    uint first = inOneLine ? unit.first : (unit.first + i) % view.elements, line = first / view.lineLength;
+    return uvec2(first - line * view.lineLength + (inOneLine ? i : 0), line);
+}
+
+bool isStored(View view, uvec2 at) { return view.tails ? at.x >= at.y : at.x <= at.y; }
+
+uint mirroredSlot(View view, uint slot, uvec2 at) { return slot + (at.x - at.y) * (view.lineLength + view.linePad - 1); }
+
 uvec4 fetched(uint operand, View view, uint round) {
-    Address at = addressOf(operand, view, unitAt(view, round));
+    Unit unit = unitAt(view, round);
+    // In place of a unit outside a triangle, the one on the diagonal costs no traffic.
+    if (OWN && isPartial(operand) && view.lineLength % UNIT == 0) {
+        ivec2 at = ivec2(placeOf(view, unit, 0) / UNIT);
+        int units = view.tails ? max(at.y - at.x, 0) : min(at.y - at.x, 0);
+        unit.index += units;
+        unit.first += units * UNIT;
+    }
+    Address at = addressOf(operand, view, unit);
     return operand == C ? loadResults(at, PACKED, isNarrow(C)) : PACKED ? loadInputs(at) : loadOne(at);
+}
+
+// Completes a matrix of which a triangle is stored.
+void stashOfTriangle(View view, uint slot, uvec2 at, T x) {
+    if (HAS(SPECIAL_DIAGONAL) && at.x == at.y) x = fromReal(HAS(MIRRORED) ? realPart(x) : ONE);
+    if (!HAS(MIRRORED)) {
+        slots[slot] = isStored(view, at) ? x : T(0);
+    } else if (isStored(view, at)) {
+        slots[mirroredSlot(view, slot, at)] = conjugated(x, HAS(SPECIAL_DIAGONAL));
+        slots[slot] = x;
+    }
 }
 
 void stash(uint operand, View view, uint round, uvec4 loaded) {
     Unit unit = unitAt(view, round);
     uint slot = slotOf(view, unit);
-    if (unit.exists) UNROLL(i, W) if (i < UNIT) slots[slot + i] = conjugated(element(loaded, i), FLAG(CONJUGATE << operand));
+    if (unit.exists) UNROLL(i, W) if (i < UNIT) {
+        T x = conjugated(element(loaded, i), FLAG(CONJUGATE << operand));
+        if (isPartial(operand)) stashOfTriangle(view, slot + i, placeOf(view, unit, i), x);
+        else slots[slot + i] = x;
+    }
 }
 
 void stashInputs(View a, View b, uint round) {
@@ -112,12 +149,39 @@ void stashInputs(View a, View b, uint round) {
     UP_TO(r, ROUNDS_B, MOST_ROUNDS) stash(B, b, round + r, loaded[B][r]);
 }
 
+#if SIZE >= 4
+void storeInTriangle(View d, Unit unit, uvec4 sums, bool addsC, uvec4 c) {
+    T beta = addsC ? scalar(1, firstProblem() + unit.problem) : T(0);
+    bool written[W], all = true;
+    uvec4 results = uvec4(0);
+    UNROLL(i, W) if (i < UNIT) {
+        uvec2 at = placeOf(d, unit, i);
+        T sum = resultAt(sums, i);
+        if (HAS(MIRRORED)) sum = plus(sum, conjugated(slots[mirroredSlot(d, slotOf(d, unit) + i, at)], HAS(SPECIAL_DIAGONAL)));
+        if (!isNothing(beta)) sum = plus(sum, times(beta, meantAt(at, resultAt(c, i))));
+        setResult(results, i, meantAt(at, sum));
+        written[i] = isStored(d, at);
+        all = all && written[i];
+    }
+    if (!unit.exists || addsC && keepsC(scalar(0, firstProblem() + unit.problem), beta)) return;
+    Address first = addressOf(D, d, unit);
+    if (all) storeResults(first, results, PACKED, false);
+    else UNROLL(i, W) if (PACKED && written[i]) store(first + i * SIZE, resultAt(results, i));
+}
+#endif
+
 // With beta·c if addsC. A unit spans problems only where they share their beta.
 void storeRound(View d, uint round, bool addsC, uvec4 c) {
     Unit unit = unitAt(d, round);
     uint slot = slotOf(d, unit);
     uvec4 results = uvec4(0);
     UNROLL(i, W) if (i < UNIT) setResult(results, i, slots[slot + i]);
+#if SIZE >= 4
+    if (isPartial(D)) {
+        storeInTriangle(d, unit, results, addsC, c);
+        return;
+    }
+#endif
     if (addsC) {
         T beta = scalar(1, firstProblem() + unit.problem);
         if (!isNothing(beta)) results = plusBeta(results, beta, c);
@@ -157,6 +221,49 @@ void multiplyAt(View a, View b, uint k) {
     multiply(slice);
 }
 
+#if SIZE >= 4 && !defined(PORTABLE)
+// The sum for one element, without the zeros that complete a triangular input.
+T sumOfStored(View a, View b, uint row, uint column) {
+    uint diagonal = isPartial(A) ? row : column, end = hasFirstTerms() ? diagonal + 1 : shape().z;
+    Floats sum = Floats(0), x = sum, y = sum;
+    [[dont_unroll]] for (uint k = hasFirstTerms() ? 0 : diagonal; k < end; k++) {
+        SET_NUMBER(x, 0, slots[slotAt(a, row, k)])
+        SET_NUMBER(y, 0, slots[slotAt(b, k, column)])
+        sum = multiplyAdd(x, y[0], sum);
+#ifdef COMPLEX
+        sum = multiplyAdd(timesI(x), y[1], sum);
+#endif
+    }
+    return numberAt(sum, 0);
+}
+
+// Has a bit for each NaN in a run.
+uint nansOf(uint run, uint j, Floats x) {
+    uint nans = 0;
+    UNROLL(i, W) if (run * W + i < PART_M && hasLine(0, run * W + i) && hasLine(1, j) && isNaN(numberAt(x, i))) nans |= 1 << i;
+    return nans << (run * W + j * PART_M);
+}
+
+// Puts x in place i of a run, if it has one.
+Floats replaced(Floats run, uint place, T x) {
+    UNROLL(i, W) if (i == place) SET_NUMBER(run, i, x)
+    return run;
+}
+
+// Those zeros are no terms, so the NaNs that they may have made are worked out again.
+void mend(View a, View b) {
+    uint nans = 0;
+    EACH_SUM(i, j) nans |= nansOf(i, j, sums[i][j]);
+    [[dont_unroll]] for (; nans != 0; nans &= nans - 1) {
+        uint row = uint(findLSB(nans)) % PART_M, column = uint(findLSB(nans)) / PART_M;
+        T sum = sumOfStored(a, b, lineOf(0, row), lineOf(1, column));
+        EACH_SUM(i, j) sums[i][j] = replaced(sums[i][j], j == column ? row - i * W : W, sum);
+    }
+}
+#else
+void mend(View a, View b) {}
+#endif
+
 void stashRun(View d, uint run, uint j, Floats results) {
     UNROLL(i, W) if (run * W + i < PART_M && hasLine(0, run * W + i) && hasLine(1, j)) slots[slotAt(d, lineOf(0, run * W + i), lineOf(1, j))] = numberAt(results, i);
 }
@@ -183,6 +290,7 @@ void main() {
         T alpha = scalar(0, firstProblem() + problem), beta = scalar(1, firstProblem() + problem);
         if (OWN) UNROLL(k, K) multiplyAt(a, b, k);
         else ROLLED(k, shape().z) multiplyAt(a, b, k);
+        if (HAS(3 * PARTIAL) && !HAS(MIRRORED)) mend(a, b);
         EACH_SUM(i, j) sums[i][j] = floatsOf(finished(sums[i][j]));
         if (!isUnit(alpha)) EACH_SUM(i, j) sums[i][j] = floatsOf(timesAlpha(bitsOf(sums[i][j]), alpha, beta));
     }

@@ -1,18 +1,23 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// X = T⁻¹·(alpha·B) by substitution, or X = alpha·(T·B), for a small triangle T, all in shared memory. X may be B.
-// An upper T is taken backwards, which makes it a lower one. Each element's terms are taken by rising column to solve,
-// and to multiply by falling groups of four, however the work is shared out.
-#define GROUP 128u
-#define ALWAYS_WATCH // the quick division takes moderate operands only
+// X = T⁻¹·(alpha·B) by substitution, or X = alpha·(T·B), for each diagonal block of a triangle T. X may be B.
+// An upper block is taken backwards, which makes it a lower one. X stays in shared memory, and T passes through in pages of WIDTH columns.
+// One invocation for each column of X takes a page's own triangle, and all share the rows below that.
+// An element's terms are taken by rising column, except that a product takes its pages by falling column.
 #include "lib/stored.glsl"
-#include "lib/divide.glsl"
+#include "lib/pivot.glsl"
 
-const uint SOLVES = OWN_FLAG, UPPER = OWN_FLAG << 1;
+layout(constant_id = 1) const bool SOLVES = false;
+// X is one column, and T may be in any storage.
+layout(constant_id = 2) const bool VECTOR = false;
+
+const uint UPPER = OWN_FLAG;
 // B has been scaled already, and alpha only says whether X is zero.
-const uint SCALED = OWN_FLAG << 2;
+const uint SCALED = OWN_FLAG << 1;
 // The rows of B are contiguous, and not its columns.
-const uint TURNED = OWN_FLAG << 3;
+const uint TURNED = OWN_FLAG << 2;
+// B is not read, and the other triangle of X is zeros.
+const uint IDENTITY = OWN_FLAG << 3;
 
 layout(push_constant) uniform Arguments {
     uvec4 alpha;
@@ -20,156 +25,258 @@ layout(push_constant) uniform Arguments {
     // The steps from a row to the next, and from a column.
     ivec2 bSteps, xSteps;
     int leading, n, reach, columns;
-    // A problem has 2^logTeam invocations, for 2^logColumns columns of B. 2^logN is at least n.
-    uint logTeam, logColumns, logN, slot, batches, flags;
+    // A workgroup takes blocks of 2^logN rows, and 2^logColumns columns of each. So many workgroups share a block's columns.
+    uint logN, logColumns, across, problems, batches, flags;
     uint unused[2];
 } args;
 
-const uint CAPACITY = 25600 / SIZE, AT_ONCE = SIZE == 16 ? 4 : 8;
-// Columns of T are taken so many at a time.
-const int WIDTH = 4;
+// A page has ROWS rows, which are those of one problem after another. An invocation loads LOADS of its elements, and up to X_LOADS of X.
+const uint WIDEST = SIZE == 4 ? 16 : 8, WIDTH = SOLVES != VECTOR ? 8 : WIDEST, ROWS = (VECTOR ? 1024 : 512) * V / WIDTH;
+const uint LOADS = ROWS * WIDTH / GROUP, X_LOADS = 4 * V;
+// The last two columns of a page hold the pivots. An invocation changes so many rows at a time.
+const uint PITCH = ROWS + V, PAGE = (WIDTH + 2) * PITCH, AT_ONCE = VECTOR ? 1 : V;
 
-shared T memory[CAPACITY];
+shared T page[PAGE], xs[VECTOR ? ROWS : 20480 / SIZE];
 
-uint slotStart, teammate;
-int firstColumn, width;
+// The rows of this workgroup's block.
+int n;
 
-uint tAt(int i, int j) { return slotStart + uint(i * (i + 1) / 2 + j); }
-uint xAt(int i, int column) { return slotStart + uint(args.n * (args.n + 1) / 2 + i * ((1 << args.logColumns) | 1) + column); }
+// Written as multiples of V, these slots let the compiler move whole packets.
+uint firstRowOf(uint problem) { return V * (problem * ((1u << args.logN) / V)); }
+uint xAt(uint problem, uint column) { return VECTOR ? firstRowOf(problem) : V * (((problem << args.logColumns) + column) * ((1u << args.logN) / V | 1)); }
 
-int ordered(int i) { return FLAG(UPPER) ? args.n - 1 - i : i; }
-bool inT(int i, int j) { return i < args.n && uint(i - j) <= uint(args.reach); }
+int ordered(int i) { return mix(i, n - 1 - i, FLAG(UPPER)); }
+uint batchOf(uint problem) { return min(gl_WorkGroupID.y * args.problems + problem, args.batches - 1); }
 
-// Neighbouring invocations take neighbours in memory.
-ivec2 placeOf(uint index, bool turned, uint logColumns) {
-    return turned ? ivec2(index >> logColumns, index & ((1 << logColumns) - 1)) : ivec2(index & ((1 << args.logN) - 1), index >> args.logN);
+int offsetInT(ivec2 at) {
+    at = ivec2(ordered(at.x), ordered(at.y));
+    at = FLAG(FLIPS_AFTER) ? at.yx : at;
+    return at.x + columnStart(at.y, args.leading, VECTOR ? args.flags : 0);
 }
 
-ivec2 placeInT(uint index) { return placeOf(index, FLAG(FLIPS_AFTER), args.logN); }
-ivec2 placeInX(uint index) { return placeOf(index, FLAG(TURNED), args.logColumns); }
-bool inX(ivec2 at) { return at.x < args.n && at.y < width; }
-Address addressOf(Address matrix, ivec2 steps, ivec2 at) { return offsetBy(matrix, ordered(at.x) * steps.x + (firstColumn + at.y) * steps.y); }
+// This invocation's first element of a page, as a row of all problems and a column. Its neighbours have neighbours in memory.
+uvec2 placeInPage() {
+    uint own = gl_LocalInvocationID.x;
+    return mix(uvec2(own % ROWS, own / ROWS * LOADS), uvec2(own / WIDTH * LOADS, own % WIDTH), bvec2(FLAG(FLIPS_AFTER)));
+}
 
-void loadT(Address t) {
-    [[dont_unroll]] for (uint first = teammate; first < 1 << (2 * args.logN); first += AT_ONCE << args.logTeam) {
-        T loaded[AT_ONCE];
-        UNROLL(k, AT_ONCE) {
-            ivec2 at = placeInT(first + (k << args.logTeam));
-            if (!inT(at.x, at.y)) at = ivec2(0);
-            loaded[k] = loadStored(t, ordered(at.x), ordered(at.y), args.leading, args.flags);
-        }
-        UNROLL(k, AT_ONCE) {
-            ivec2 at = placeInT(first + (k << args.logTeam));
-            if (inT(at.x, at.y)) memory[tAt(at.x, at.y)] = conjugated(loaded[k], FLAG(CONJUGATE));
-        }
+// The offset of the first element that this invocation loads next, and the steps to its next one and to that of the next page.
+// Even in packed storage, those steps grow evenly.
+int offset, step, pageStep, growth = 0, pageGrowth = 0, stepGrowth = 0;
+// It has something stored in the pages from the first of these columns on, up to the second.
+ivec2 ownColumns;
+T fetched[16];
+
+void startPages(int j, bool loads) {
+    ivec2 first = ivec2(placeInPage().x & ((1 << args.logN) - 1), placeInPage().y), way = FLAG(FLIPS_AFTER) ? ivec2(1, 0) : ivec2(0, 1);
+    ivec2 distances = first.x - first.y + int(LOADS - 1) * ivec2(-way.y, way.x), turn = ivec2(0, SOLVES ? int(WIDTH) : -int(WIDTH));
+    ownColumns = ivec2(distances.x - args.reach, loads && first.x < n ? min(distances.y, n) : 0);
+    first.y += j;
+    offset = offsetInT(first);
+    step = offsetInT(first + way) - offset;
+    pageStep = offsetInT(first + turn) - offset;
+    if (!VECTOR) return;
+    growth = offsetInT(first + 2 * way) - offset - 2 * step;
+    stepGrowth = way.y * int(WIDTH) * growth;
+    pageGrowth = int(WIDTH) * stepGrowth;
+}
+
+// Reports whether it has loaded anything. What is not stored is never used, so it is enough to keep within the block's memory.
+bool fetchPage(Address t, int j, uint last) {
+    bool wanted = j >= max(ownColumns.x, 0) && j < ownColumns.y;
+    if (wanted) UNROLL(l, 16) if (l < LOADS) fetched[l] = load(offsetBy(t, int(min(offset + l * step + l * (l - 1) / 2 * growth, last))));
+    offset += pageStep;
+    pageStep += pageGrowth;
+    step += stepGrowth;
+    return wanted;
+}
+
+void stashPage() {
+    uint own = gl_LocalInvocationID.x, down = LOADS * (own / WIDTH) + own % WIDTH * PITCH, along = own % ROWS + own / ROWS * LOADS * PITCH;
+    if (FLAG(FLIPS_AFTER)) {
+        UNROLL(l, 16) if (l < LOADS) page[down + l] = conjugated(fetched[l], FLAG(CONJUGATE));
+    } else {
+        UNROLL(l, 16) if (l < LOADS) page[along + l * PITCH] = conjugated(fetched[l], FLAG(CONJUGATE));
     }
 }
 
-void loadB(Address b) {
-    [[dont_unroll]] for (uint first = teammate; first < 1 << (args.logN + args.logColumns); first += AT_ONCE << args.logTeam) {
-        T loaded[AT_ONCE];
-        UNROLL(k, AT_ONCE) {
-            ivec2 at = placeInX(first + (k << args.logTeam));
-            loaded[k] = load(addressOf(b, args.bSteps, inX(at) ? at : ivec2(0)));
+// The slots of the problem and the column that this invocation works on.
+uint ownRows, ownX;
+
+T withDiagonal(uint i, T x) {
+    T factor = page[WIDTH * PITCH + ownRows + i];
+    if (!SOLVES) return mul(factor, x, FLAG(UNIT_DIAGONAL));
+    return applied(Pivot(factor, realPart(page[(WIDTH + 1) * PITCH + ownRows + i])), x, FLAG(UNIT_DIAGONAL));
+}
+
+Real fused(Real a, Real b, Real sum, bool subtracts) { return asReal(fma(subtracts ? -asFloat(a) : asFloat(a), asFloat(b), asFloat(sum))); }
+
+T withTerm(T sum, uint i, uint k, T x) {
+    T t = page[k * PITCH + ownRows + i];
+#if defined(PORTABLE)
+    return SOLVES ? sub(sum, mul(t, x)) : add(sum, mul(t, x));
+#elif defined(COMPLEX)
+    return Pair(fused(t.y, x.y, fused(t.x, x.x, sum.x, SOLVES), !SOLVES), fused(t.x, x.y, fused(t.y, x.x, sum.y, SOLVES), SOLVES));
+#else
+    return fused(t, x, sum, SOLVES);
+#endif
+}
+
+// Takes the terms of row i from the page at j, up to a column.
+T withTerms(T sum, int i, int j, int end) {
+    [[dont_unroll]] for (int k = max(j, i - args.reach); k < end; k++) sum = withTerm(sum, i, k - j, xs[ownX + k]);
+    return sum;
+}
+
+// A page's triangle is taken eight rows at a time.
+void takeEight(uint j, uint first, inout T x[WIDEST]) {
+    T sums[8];
+    UNROLL(i, 8) {
+        x[first + i] = xs[ownX + j + first + i];
+        sums[i] = SOLVES ? x[first + i] : T(SIGN);
+    }
+    UNROLL(k, WIDEST) if (k < first + 8) {
+        if (k >= first && SOLVES) x[k] = sums[k % 8] = withDiagonal(j + k, sums[k % 8]);
+        if (k >= first && !SOLVES) sums[k % 8] = add(sums[k % 8], withDiagonal(j + k, x[k]));
+        UNROLL(i, 8) if (first + i > k) sums[i] = withTerm(sums[i], j + first + i, k, x[k]);
+    }
+    UNROLL(i, 8) xs[ownX + j + first + i] = sums[i];
+}
+
+void takeTriangle(uint j) {
+    int count = min(int(WIDTH), n - int(j));
+    if (GUARD || VECTOR && args.reach < count - 1) {
+        ROLLED(done, uint(count)) {
+            int i = int(j) + (SOLVES ? int(done) : count - 1 - int(done));
+            T old = xs[ownX + i], sum = withTerms(SOLVES ? old : T(SIGN), i, int(j), i);
+            xs[ownX + i] = SOLVES ? withDiagonal(i, sum) : add(sum, withDiagonal(i, old));
         }
-        UNROLL(k, AT_ONCE) {
-            ivec2 at = placeInX(first + (k << args.logTeam));
-            if (inX(at)) memory[xAt(at.x, at.y)] = loaded[k];
+    } else {
+        T x[WIDEST];
+        takeEight(j, 0, x);
+        if (WIDTH > 8 && (VECTOR || count > 8)) takeEight(j, WIDEST - 8, x);
+    }
+}
+
+void takeRowsBelow(uint j, uint lane, uint lanes) {
+    uint end = min(n, j + WIDTH + args.reach), run = (j + WIDTH) / AT_ONCE + lane;
+    if (AT_ONCE * run >= end) return;
+    T x[WIDEST];
+    UNROLL(k, WIDEST) if (k < WIDTH) x[k] = xs[ownX + j + k];
+    [[dont_unroll]] do {
+        uint top = AT_ONCE * run;
+        if (GUARD || VECTOR && top - j > args.reach) {
+            ROLLED(i, AT_ONCE) xs[ownX + top + i] = withTerms(xs[ownX + top + i], int(top + i), int(j), int(j + WIDTH));
+        } else {
+            T sums[V];
+            UNROLL(i, V) if (i < AT_ONCE) sums[i] = xs[ownX + top + i];
+            UNROLL(k, WIDEST) UNROLL(i, V) if (k < WIDTH && i < AT_ONCE) sums[i] = withTerm(sums[i], top + i, k, x[k]);
+            UNROLL(i, V) if (i < AT_ONCE) xs[ownX + top + i] = sums[i];
         }
+        run += lanes;
+    } while (!VECTOR && AT_ONCE * run < end);
+}
+
+// This invocation's elements of X: count of them, a step apart. Its neighbours have neighbours in memory.
+struct Walk {
+    uint problem, count, slot, slotStep;
+    ivec2 first, step;
+};
+
+Walk walkOfX(int width) {
+    uint logTeam = findMSB(GROUP) - findMSB(args.problems), logLine = FLAG(TURNED) ? args.logColumns : args.logN;
+    uint problem = gl_LocalInvocationID.x >> logTeam, teammate = gl_LocalInvocationID.x & ((1 << logTeam) - 1);
+    ivec2 first = ivec2(teammate & ((1 << logLine) - 1), teammate >> logLine), step = ivec2(0, 1 << (logTeam - logLine));
+    ivec2 size = FLAG(TURNED) ? ivec2(width, n) : ivec2(n, width);
+    uint count = uint(first.x < size.x) * (max(size.y - first.y + step.y - 1, 0) >> (logTeam - logLine));
+    first = FLAG(TURNED) ? first.yx : first;
+    step = FLAG(TURNED) ? step.yx : step;
+    return Walk(problem, count, xAt(problem, first.y) + first.x, xAt(0, step.y) + step.x, first, step);
+}
+
+Address addressInX(Start start, ivec2 steps, ivec2 corner, Walk walk) {
+    return offsetBy(located(start, batchOf(walk.problem), FLAG(OUTPUT_TABLE)), (corner.x + ordered(walk.first.x)) * steps.x + (corner.y + walk.first.y) * steps.y);
+}
+
+int stepInX(ivec2 steps, Walk walk) { return (ordered(walk.step.x) - ordered(0)) * steps.x + walk.step.y * steps.y; }
+
+// How far an element of an inverse lies from the diagonal, into its triangle.
+int depthOf(ivec2 corner, Walk walk, uint nth) {
+    ivec2 at = walk.first + int(nth) * walk.step;
+    return at.x - ordered(corner.y + at.y);
+}
+
+void loadX(ivec2 corner, Walk walk) {
+    Address b = addressInX(args.b, args.bSteps, corner, walk);
+    int step = stepInX(args.bSteps, walk);
+    T loaded[X_LOADS];
+    UNROLL(quad, V) if (4 * quad < walk.count && (quad == 0 || !VECTOR)) {
+        UNROLL(l, 4) if (l == 0 || !VECTOR) loaded[4 * quad + l] = load(offsetBy(b, int(min(4 * quad + l, walk.count - 1)) * step));
+    }
+    UNROLL(quad, V) if (4 * quad < walk.count && (quad == 0 || !VECTOR)) {
+        UNROLL(l, 4) if (l == 0 || !VECTOR) xs[walk.slot + min(4 * quad + l, walk.count - 1) * walk.slotStep] = loaded[4 * quad + l];
     }
 }
 
-// The block of T on the diagonal at j. Past the end, its last row stands in.
-T blockAt(int j, uint row, uint column) {
-    int i = min(j + int(row), args.n - 1);
-    return memory[tAt(i, min(j + int(column), i))];
-}
-
-T plusTerm(T sum, int distance, T t, T x) { return add(sum, distance <= args.reach ? mul(t, x) : T(SIGN)); }
-
-T minus(T x) { return x ^ T(SIGN); }
-
-// Finds unknown c of a block, given those before it with their signs turned.
-T unknownAt(int j, uint c, T b, T negatives[WIDTH]) {
-    UNROLL(k, WIDTH - 1) if (k < c) b = plusTerm(b, int(c - k), blockAt(j, c, k), negatives[k]);
-    if (FLAG(UNIT_DIAGONAL)) return b;
-    T pivot = blockAt(j, c, c);
-    if (isZero(pivot)) largestSeen = ~0u; // which the quick division would not suspect
-    return divide(b, pivot);
-}
-
-// Replaces a block of B by its unknowns, with their signs turned.
-void solveBlock(int j, inout T x[WIDTH]) {
-    T found[WIDTH] = x;
-    suspect(); // which forgets what went before
-    careful = false;
-    if (!GUARD) UNROLL(c, WIDTH) found[c] = minus(unknownAt(j, c, x[c], found));
-    careful = true;
-    if (GUARD || suspect()) ROLLED(c, WIDTH) {
-        T negative = minus(unknownAt(j, c, c == 0 ? x[0] : c == 1 ? x[1] : c == 2 ? x[2] : x[3], found));
-        UNROLL(k, WIDTH) if (k == c) found[k] = negative;
+void storeX(ivec2 corner, Walk walk, T alpha) {
+    Address x = addressInX(args.x, args.xSteps, corner, walk);
+    int step = stepInX(args.xSteps, walk), depth = depthOf(corner, walk, 0), deeper = depthOf(corner, walk, 1) - depth;
+    if (!FLAG(IDENTITY) || VECTOR) depth = -int(isZero(alpha)), deeper = 0;
+    ROLLED(l, walk.count) {
+        T result = xs[walk.slot + l * walk.slotStep];
+        if (!SOLVES) result = times(alpha, result);
+        store(offsetBy(x, int(l) * step), depth + int(l) * deeper < 0 ? T(0) : result);
     }
-    x = found;
-}
-
-// What becomes of row c of the block itself.
-T ownRow(int j, uint c, T x[WIDTH]) {
-    T own = c == 0 ? x[0] : c == 1 ? x[1] : c == 2 ? x[2] : x[3], sum = T(SIGN);
-    if (FLAG(SOLVES)) return minus(own);
-    UNROLL(k, WIDTH - 1) if (k < c) sum = plusTerm(sum, int(c - k), blockAt(j, c, k), x[k]);
-    return add(sum, FLAG(UNIT_DIAGONAL) ? own : mul(blockAt(j, c, c), own));
-}
-
-// The invocations of one column each work out the block's unknowns, and share the rows from there on.
-void takeBlock(int j, int column, int lane, int lanes, bool works) {
-    T x[WIDTH];
-    UNROLL(k, WIDTH) x[k] = memory[xAt(min(j + int(k), args.n - 1), column)];
-    // Those with no row to change need no unknowns.
-    int i = j + lane, end = works ? min(args.n, j + WIDTH + args.reach) : 0;
-    if (i < end && FLAG(SOLVES)) solveBlock(j, x);
-    barrier();
-    [[dont_unroll]] for (; i < min(j + WIDTH, end); i += lanes) memory[xAt(i, column)] = ownRow(j, uint(i - j), x);
-    [[dont_unroll]] for (; i < end; i += lanes) {
-        T sum = memory[xAt(i, column)];
-        UNROLL(k, WIDTH) sum = plusTerm(sum, i - j - int(k), memory[tAt(i, j) + k], x[k]);
-        memory[xAt(i, column)] = sum;
-    }
-    barrier();
 }
 
 void main() {
     careful = true;
-    uint problem = gl_LocalInvocationID.x >> args.logTeam, batch = (gl_WorkGroupID.y * GROUP >> args.logTeam) + problem;
-    bool exists = batch < args.batches;
-    batch = min(batch, args.batches - 1);
-    teammate = gl_LocalInvocationID.x & ((1 << args.logTeam) - 1);
-    slotStart = problem * args.slot;
-    firstColumn = int(gl_WorkGroupID.x << args.logColumns);
-    width = min(args.columns - firstColumn, 1 << args.logColumns);
-    T alpha = scalarValue(args.alpha, args.flags, batch);
-    if (exists) {
-        loadT(located(args.t, batch, FLAG(TABLES)));
-        loadB(located(args.b, batch, FLAG(OUTPUT_TABLE)));
-    }
-    // An invocation scales, and at the end stores, the elements that it loaded.
-    uint elements = exists ? 1 << (args.logN + args.logColumns) : 0;
-    [[dont_unroll]] for (uint index = teammate; index < (FLAG(SOLVES) && !FLAG(SCALED) && !isOne(alpha) ? elements : 0); index += 1 << args.logTeam) {
-        ivec2 at = placeInX(index);
-        if (inX(at)) memory[xAt(at.x, at.y)] = times(alpha, memory[xAt(at.x, at.y)]);
-    }
-    barrier();
+    uint own = gl_LocalInvocationID.x, block = VECTOR ? 0 : gl_WorkGroupID.x / args.across;
+    ivec2 corner = ivec2(block << args.logN, VECTOR ? 0 : (gl_WorkGroupID.x - block * args.across) << args.logColumns);
+    n = min(args.n - corner.x, 1 << args.logN);
+    uint pages = (n + WIDTH - 1) / WIDTH, nth = SOLVES ? 0 : pages - 1, loadedProblem = placeInPage().x >> args.logN;
+    Address t = offsetBy(located(args.t, batchOf(loadedProblem), FLAG(TABLES)), corner.x * (args.leading + 1));
+    uint last = n - 1 + columnStart(n - 1, args.leading, VECTOR ? args.flags : 0);
+    bool loads = loadedProblem < args.problems;
+    startPages(int(nth * WIDTH), loads);
+    bool holds = fetchPage(t, int(nth * WIDTH), last);
 
-    int column = int(teammate) & ((1 << args.logColumns) - 1), blocks = (args.n + WIDTH - 1) / WIDTH;
-    ROLLED(block, uint(blocks)) {
-        int j = WIDTH * (FLAG(SOLVES) ? int(block) : blocks - 1 - int(block));
-        takeBlock(j, column, int(teammate >> args.logColumns), 1 << (args.logTeam - args.logColumns), exists && column < width);
+    // Either way, one invocation has each element of the diagonal.
+    uint ownRow = FLAG(FLIPS_AFTER) ? placeInPage().x + placeInPage().y : own;
+    bool hasPivot = loads && (FLAG(FLIPS_AFTER) ? placeInPage().y < LOADS : own < ROWS);
+    T diagonal = conjugated(load(offsetBy(t, offsetInT(ivec2(min(int(ownRow) & ((1 << args.logN) - 1), n - 1))))), FLAG(CONJUGATE));
+    Walk walk = walkOfX(min(args.columns - corner.y, 1 << args.logColumns));
+    T alpha = VECTOR ? fromReal(ONE) : scalarValue(args.alpha, args.flags, batchOf(walk.problem));
+    if (VECTOR || !FLAG(IDENTITY)) loadX(corner, walk);
+    if (SOLVES && !VECTOR && (FLAG(IDENTITY) || !FLAG(SCALED) && !isOne(alpha))) ROLLED(l, walk.count) {
+        uint slot = walk.slot + l * walk.slotStep;
+        T scaled = times(alpha, xs[slot]), ofIdentity = fromReal(depthOf(corner, walk, l) == 0 ? ONE : Real(0));
+        xs[slot] = FLAG(IDENTITY) ? ofIdentity : scaled;
+    }
+    if (hasPivot) {
+        Pivot pivot = Pivot(diagonalOf(diagonal, args.flags), ONE);
+        if (SOLVES && !FLAG(UNIT_DIAGONAL)) pivot = pivotOf(diagonal);
+        page[WIDTH * PITCH + ownRow] = pivot.factor;
+        page[(WIDTH + 1) * PITCH + ownRow] = fromReal(pivot.scale);
     }
 
-    Address x = located(args.x, batch, FLAG(OUTPUT_TABLE));
-    [[dont_unroll]] for (uint index = teammate; index < elements; index += 1 << args.logTeam) {
-        ivec2 at = placeInX(index);
-        if (!inX(at)) continue;
-        T result = memory[xAt(at.x, at.y)];
-        store(addressOf(x, args.xSteps, at), isZero(alpha) ? T(0) : FLAG(SOLVES) ? result : times(alpha, result));
+    // The invocations that take the triangles of matrices are the first ones, and so fill their waves.
+    uint logLanes = findMSB(args.problems) + args.logColumns, lane = VECTOR ? own & ((1 << args.logN) - 1) : own >> logLanes;
+    uint problem = VECTOR ? own >> args.logN : own >> args.logColumns & (args.problems - 1);
+    ownRows = firstRowOf(problem);
+    ownX = xAt(problem, own & ((1 << args.logColumns) - 1));
+    ROLLED(done, pages) {
+        if (holds) stashPage();
+        barrier();
+        uint j = nth * WIDTH;
+        nth += SOLVES ? 1 : -1;
+        holds = fetchPage(t, int(nth * WIDTH), last);
+        if (SOLVES && lane == 0 && (!VECTOR || problem < args.problems)) takeTriangle(j);
+        if (SOLVES) barrier();
+        if (!VECTOR || problem < args.problems) takeRowsBelow(j, lane, GROUP >> logLanes);
+        if (!SOLVES) barrier();
+        if (!SOLVES && lane == 0) takeTriangle(j);
+        barrier();
     }
+    if (gl_WorkGroupID.y * args.problems + walk.problem < args.batches) storeX(corner, walk, alpha);
 }

@@ -95,6 +95,9 @@ func (f Filter) hasType(c harness.Case) bool {
 	return len(f.types) == 0 || slices.Contains(f.types, c.Type())
 }
 
+// Keeps reports whether the filter selects c.
+func (f Filter) Keeps(c harness.Case) bool { return f.hasFunction(c, false) && f.hasType(c) }
+
 // Plan returns the level's cases that the filter selects. Digests are of whole signatures, so they ignore the form.
 func (f Filter) Plan(level Level) Plan {
 	keep := func(cases []harness.Case, anyForm bool) []harness.Case {

@@ -13,6 +13,7 @@ import (
 	"github.com/vkblas/vkblas/internal/device"
 	"github.com/vkblas/vkblas/internal/engine"
 	"github.com/vkblas/vkblas/internal/harness"
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/testenv"
 )
@@ -56,7 +57,11 @@ var sample = sync.OnceValue(func() map[*routine.Signature]bool {
 	for c := range harness.Families() {
 		job := reflect.Indirect(reflect.ValueOf(c.Routine.Plan(&routine.Placed{Call: *c.Shape()})))
 		name := job.Type().Name()
-		if k := job.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, "kernel") }); k.IsValid() {
+		if job.Kind() == reflect.Func {
+			name = runtime.FuncForPC(job.Pointer()).Name()
+		} else if triangular, ok := job.Interface().(kernel.Triangular); ok {
+			name = fmt.Sprint(name, triangular.Vector, triangular.Solves)
+		} else if k := job.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, "kernel") }); k.IsValid() {
 			name = k.Elem().FieldByName("Name").String()
 		} else if steps := job.FieldByName("Jobs"); steps.IsValid() {
 			name = fmt.Sprint(runtime.FuncForPC(steps.Pointer()).Name(), c.Routine.Solver)

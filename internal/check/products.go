@@ -47,10 +47,10 @@ var (
 	updateShapes = productLists{
 		quick:    []shape{{7, 5, 9, 8}},
 		digested: []shape{{7, 5, 9, 8}, {18, 3, 2, 8}},
-		edges:    []shape{{1, 1, 1, 200}, {2, 3, 3, 30}, {8, 8, 8, 9}, {13, 2, 0, 3}, {33, 3, 35, 2}, {70, 1, 5, 1}},
+		edges:    []shape{{1, 1, 1, 200}, {2, 3, 3, 30}, {8, 8, 8, 9}, {13, 2, 0, 3}, {33, 3, 35, 2}, {70, 1, 5, 1}, {131, 1, 2, 1}},
 		large:    []shape{{2, 1, 2, manyBatches}, {1100, 1, 130, 2}, {9, 1, 5000, 2}},
 	}
-	// One whose input is square has tiles of 128, and triangles of 64 at most.
+	// One whose input is square has tiles of 128, and diagonal blocks of 256 at most.
 	squareShapes = productLists{
 		quick:    []shape{{7, 2, 2, 8}, {70, 1, 66, 8}},
 		digested: []shape{{7, 5, 2, 8}, {70, 2, 66, 8}, {270, 1, 3, 8}},

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/routine"
 )
@@ -73,6 +75,54 @@ func rareProducts(family harness.Case) (cases []harness.Case) {
 			family.TransA, family.TransB = routine.NoTrans+layout%2, routine.NoTrans+layout/2
 			add(shape{16, 16, 80, 1}, tile)
 		}
+	}
+	return cases
+}
+
+// OfOneShape has cases of the routines on triangles and bands that get a pipeline for their shape once they are large.
+// Each takes a compilation, so unless every one is asked for, a routine has one type and orientation, and those take turns.
+func OfOneShape(every bool) (cases []harness.Case) {
+	choose, turn := fixedChooser(), 0
+	for _, r := range routine.All {
+		small := r.Trial.Set == "level2" && !r.Operands[len(r.Operands)-1].IsSquare() || r.Trial.Set == "level3" && !r.Solves
+		if !small {
+			continue
+		}
+		shapes := []shape{{8, 8, 8, 70}, {13, 3, 2, 70}, {5, 5, 5, 130}, {32, 4, 4, 20}}
+		if !r.Fast {
+			shapes = append(shapes, shape{61, 1, 20, 9}, shape{1, 1, 0, 1100})
+		}
+		if !r.Fast && !r.Solves && (r.Has(routine.K) || r.Has(routine.KL)) {
+			shapes = []shape{{700, 9, 3, 3}, {13, 3, 2, 70}, {300, 1, 17, 2}, {100, 1, 5, 9}}
+		}
+		turn++
+		for i, signature := range r.Signatures {
+			turned := harness.NewCase(signature, routine.Plain, routine.Ints{}).Orientations()
+			for j, family := range turned {
+				if every && !repeats(signature) || i == turn%len(r.Signatures) && j == 5*turn%len(turned) {
+					c := shapes[(turn+i+j)%len(shapes)].of(family, routine.Forms[1+choose(2)])
+					c.Vary(choose, choose(2) == 0)
+					c.Data, c.Portable, c.Tile = harness.Mixed, false, 0
+					cases = append(cases, c)
+				}
+			}
+		}
+	}
+	return cases
+}
+
+// diagonalBlocks gives a triangular matrix several of those. Over its types, a routine meets every orientation, and trmm both in place and not.
+func diagonalBlocks(family harness.Case) (cases []harness.Case) {
+	r, turned := family.Routine, family.Orientations()
+	if !r.Has(routine.Diag) || !r.Solves && !r.Fast || shapesOf(r) != &squareShapes || family.IsEx() {
+		return nil
+	}
+	for i := slices.Index(r.Signatures, family.Signature); i < len(turned); i += len(r.Signatures) {
+		c := shape{290, 2, 280, 1}.of(turned[i], routine.Forms[i%len(routine.Forms)])
+		if r == routine.Trmm && len(cases)%2 == 1 {
+			c.InPlace = "B"
+		}
+		cases = append(cases, c)
 	}
 	return cases
 }

@@ -24,6 +24,10 @@ type Gemm struct {
 	Portable bool
 	// Tile, if set, is used in place of the launcher's choice. It comes from [Launcher.Tiles] or [Launcher.Trials].
 	Tile Tile
+
+	structure Flags
+	// chained keeps k in as few chunks as can be, so that the product needs no workspace.
+	chained bool
 }
 
 // productArguments is the push constant block of shaders/skeleton/product.glsl.
@@ -55,7 +59,7 @@ type product struct {
 	operands [4]Operand
 	sizes    [4]int
 	scalars  [2]Scalar
-	// flags says what is conjugated.
+	// flags says what is conjugated, and has the structure.
 	flags Flags
 }
 
@@ -67,7 +71,7 @@ func (g *Gemm) product() product {
 		// Integer sums are exact either way.
 		input: g.Input, portable: g.Portable && g.Input != dtype.I8, m: g.M, n: g.N, k: g.K, batch: g.Batch,
 		operands: [4]Operand{g.A, g.B, g.C, g.D}, sizes: [4]int{g.Input.Size(), g.Input.Size(), g.Output.Size(), g.Output.Size()},
-		scalars: g.Scalars, flags: Conjugate.If(g.ConjugateA) | conjugateSecond.If(g.ConjugateB),
+		scalars: g.Scalars, flags: Conjugate.If(g.ConjugateA) | conjugateSecond.If(g.ConjugateB) | g.structure,
 	}
 	// The shaders work out the addresses of unused operands too, so those are given D's.
 	if g.K == 0 || g.A.Base == 0 || g.B.Base == 0 {
@@ -90,6 +94,9 @@ type slabs struct {
 
 func (g *Gemm) slabs() slabs {
 	s := slabs{productOrder: orderOf(g.Input, g.M, g.N, g.K), longest: [3]int{g.M, g.N, g.Batch}}
+	if g.chained {
+		s.productOrder = inChains(g.Input)
+	}
 	sumSize := g.Input.Compute().Size()
 	for count := ceilDiv(min(g.K, s.pass), s.chunk); count > 1; count = ceilDiv(count, foldWidth) {
 		s.partialBytes += count * g.M * g.N * sumSize
@@ -251,18 +258,33 @@ func (p product) appendTiles(l *Launcher, commands []vk.Command, t *tiling, nth 
 	bytes := depth*p.sizes[opA]*(tile.M/min(ceilDiv(p.n, tile.N), 4)+tile.N/min(ceilDiv(p.m, tile.M), 4))/4 + 2*tile.M*tile.N*p.sizes[opD]
 	tileCost := max(bytes, l.flopCost(productFlops(p.input)*tile.M*tile.N*depth, p.input, t.class))
 	tiles := [3]int{ceilDiv(p.m, tile.M), ceilDiv(p.n, tile.N), max(ceilDiv(p.k, chunk), 1)}
-	mostTiles := max(l.maxCost/tileCost, 1)
+	mostTiles, longest := max(l.maxCost/tileCost, 1), gridLimits(tiles[0])
+	// The shader finds a triangle's diagonal from the corner of its dispatch.
+	switch side, most := max(tile.M, tile.N), min(mostTiles, vk.MaxGroups); p.partial() {
+	case opA:
+		mostTiles = max(mostTiles, tiles[0])
+	case opB:
+		mostTiles, longest[0], longest[1] = max(mostTiles, tiles[1]), max(most/tiles[1], 1), tiles[1]
+	case opD:
+		if tiles[0]*tiles[1] > most && p.n > side {
+			for _, part := range p.halves(side) {
+				commands = part.appendTiles(l, commands, t, nth)
+			}
+			return commands
+		}
+		mostTiles = max(mostTiles, tiles[0]*tiles[1])
+	}
 	// A dispatch takes whole problems, or a part of one.
 	count := max(min(mostTiles/(tiles[0]*tiles[1]*tiles[2]), vk.MaxGroups/tiles[2]), 1)
 	for at := 0; at < p.batch; at += count {
 		problems := p.batches(at, count, tiles[2])
-		for origin, size := range Boxes(tiles, gridLimits(tiles[0]), mostTiles) {
+		for origin, size := range Boxes(tiles, longest, mostTiles) {
 			row, column := origin[0]*tile.M, origin[1]*tile.N
 			piece := problems.part([3]int{row, column}, [3]int{min(size[0]*tile.M, p.m-row), min(size[1]*tile.N, p.n-column), problems.batch})
 			piece = piece.along(origin[2]*chunk, size[2]*chunk)
 			piece.operands[opD] = piece.operands[opD].at([3]int{2: origin[2]})
 			a := piece.arguments(l, chunk)
-			x, y := size[0]*size[1], size[2]*piece.batch
+			x, y := tile.count(p.partial(), piece.m, piece.n), size[2]*piece.batch
 			commands = append(commands, dispatch(t.pipelines[nth], &a, x, y, x*y*tileCost))
 		}
 	}

@@ -31,10 +31,15 @@ type estimator struct {
 	depth, problems int
 	// load is the time that bringing one input to a workgroup takes.
 	load int
+	// partial is the operand that is a triangle, if any.
+	partial int
 }
 
 func (t *target) estimator(p *product, matrixUnits bool, depth, problems int) estimator {
-	e := estimator{t, t.tiles(tilesOf(p.input, matrixUnits), p.input), depth, problems, 10}
+	e := estimator{t, t.tiles(tilesOf(p.input, matrixUnits), p.input), depth, problems, 10, p.partial()}
+	if e.partial < opC {
+		e.depth = (depth + stairOf(p.input)) / 2
+	}
 	if matrixUnits {
 		e.load = 128
 	}
@@ -56,7 +61,7 @@ func (e *estimator) work(tile Tile, size [2]int) (count, each float64) {
 	// A smaller part reads shared memory more often.
 	area := float64(tile.M * tile.N)
 	perTerm := area*(1+0.3/float64(tile.PartM)+0.3/float64(tile.PartN)) + float64(e.load*(tile.M+tile.N))
-	count = float64(ceilDiv(size[0], tile.M) * ceilDiv(size[1], tile.N) * e.problems)
+	count = float64(tile.count(e.partial, size[0], size[1]) * e.problems)
 	return count, perTerm*float64(ceilDiv(e.depth, tile.K)*tile.K) + area*storeTerms
 }
 
@@ -64,7 +69,15 @@ func (e *estimator) work(tile Tile, size [2]int) (count, each float64) {
 func (e *estimator) time(tile Tile, size [2]int) float64 {
 	count, each := e.work(tile, size)
 	rounds := count / float64(e.computeUnits())
-	return (0.8*math.Ceil(rounds) + 0.2*rounds + 16/float64(e.groupSize(tile))) * each
+	busiest, idling := 0.8*math.Ceil(rounds)+0.2*rounds, 16.0
+	switch e.partial {
+	case opA, opB:
+		// The sums differ in length, so units end at different times, and with few workgroups.
+		busiest, idling = max(rounds+1, 2), 40
+	case opD:
+		idling = 8
+	}
+	return (busiest + idling/float64(e.groupSize(tile))) * each
 }
 
 // edge returns the tile that has the least work with an edge, and the time that this adds to the body's.
@@ -82,7 +95,7 @@ func (e *estimator) edge(size [2]int) (best Tile, time float64) {
 func (e *estimator) cover(m, n int) (best cover) {
 	least := math.Inf(1)
 	for _, tile := range e.tiles {
-		for cuts := range 4 {
+		for cuts := range 1 + 3*oneIf(e.partial == noOperand) {
 			if c, time := e.coverBy(tile, cuts, m, n); time < least {
 				best, least = c, time
 			}

@@ -28,19 +28,24 @@ const (
 	mostPartialBytes = 32 << 20
 )
 
-func orderOf(input dtype.Type, m, n, k int) productOrder {
+// inChains is the order in which a pass is one chunk.
+func inChains(input dtype.Type) productOrder {
 	longest := longestChain
 	if input.IsComplex() {
 		longest /= 2 // each part gets two terms
 	} else if input == dtype.I8 {
 		longest = 1 << 24 / (128 * 128) // so that f32 sums it exactly
 	}
+	return productOrder{longest, longest}
+}
+
+func orderOf(input dtype.Type, m, n, k int) productOrder {
 	size := max(m*n, 1)
 	room := min(mostPartialBytes/input.Compute().Size()/size, mostChunks)
 	chunks := min(room, (k-1)/(shortestChunk+size/sumsPerTerm), enoughLines/max(m, n, 1))
 	if chunks < 2 {
-		return productOrder{longest, longest}
+		return inChains(input)
 	}
-	chunk := min(ceilDiv(k, chunks*chunkUnit)*chunkUnit, longest)
+	chunk := min(ceilDiv(k, chunks*chunkUnit)*chunkUnit, inChains(input).chunk)
 	return productOrder{chunk, chunk * room}
 }

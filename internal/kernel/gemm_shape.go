@@ -134,6 +134,7 @@ func (l *smallLayout) time() float64 {
 
 func (l *smallLayout) plan(blank Variant) smallPlan {
 	layouts := l.turned[opA] | l.turned[opB]<<1 | oneIf(l.tightLines)<<2 | oneIf(l.tightBatch)<<3 | oneIf(l.packed)<<4 | oneIf(l.byProblem)<<5
+	layouts |= int(l.structure&^flagSpecialDiagonal<<6 | l.structure&flagSpecialDiagonal)
 	pads := func(i int) int { return l.matrices[i].linePad | l.matrices[i].matrixPad<<8 }
 	return smallPlan{blank.with(l.group, l.part[0], l.part[1], l.m, l.n, l.k, l.perGroup, layouts, pads(0), pads(1), pads(2), l.capacity), l.perGroup, true}
 }

@@ -104,12 +104,15 @@ type smallShape struct {
 	// No operand has gaps between its lines, or between its problems either.
 	tightLines, tightBatch bool
 	// packed says that every operand can be moved a packet of sums' worth at a time.
-	packed bool
+	packed    bool
+	structure Flags
 }
 
 func (p *product) smallShape() smallShape {
 	// A packet that spans two problems cannot have a beta for each.
-	s := smallShape{p.input, p.portable, p.m, p.n, p.k, [2]int{p.turned(opA), p.turned(opB)}, true, p.scalars[1].Step == 0, true}
+	s := smallShape{p.input, p.portable, p.m, p.n, p.k, [2]int{p.turned(opA), p.turned(opB)}, true, p.scalars[1].Step == 0, true, p.flags & structureFlags}
+	// Nor can one of a triangle have an alpha for each, which may leave it unwritten.
+	s.tightBatch = s.tightBatch && (p.partial() != opD || p.scalars[0].Step == 0)
 	for i, o := range p.operands {
 		dims := p.dims(i)
 		s.tightLines = s.tightLines && (p.leading(i) == dims[p.turned(i)] || dims[1-p.turned(i)] == 1)

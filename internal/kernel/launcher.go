@@ -50,8 +50,9 @@ type Launcher struct {
 	// mu guards the maps, and is not held while a pipeline compiles.
 	mu        sync.RWMutex
 	pipelines map[Variant]func() (vk.Pipeline, error)
-	// ownPlans are those for one shape of small product, which a job gets from ownPipelineBytes on.
+	// These are for one shape of small problem, which a job gets from ownPipelineBytes on.
 	ownPlans         map[smallShape]func() smallPlan
+	ownStaged        map[Variant]bool
 	ownPipelineBytes int
 	// users holds the pipelines of users' shaders, by the hash of their code.
 	users sync.Map
@@ -61,7 +62,8 @@ type Launcher struct {
 func New(device *vk.Device, options Options) (*Launcher, error) {
 	l := &Launcher{
 		target: target{Info: device.Info(), panelBytes: panelBytes}, device: device, options: options, maxCost: device.MaxSubmission(),
-		pipelines: map[Variant]func() (vk.Pipeline, error){}, ownPlans: map[smallShape]func() smallPlan{}, ownPipelineBytes: ownPipelineBytes,
+		pipelines: map[Variant]func() (vk.Pipeline, error){}, ownPlans: map[smallShape]func() smallPlan{}, ownStaged: map[Variant]bool{},
+		ownPipelineBytes: ownPipelineBytes,
 	}
 	l.panelBytes *= oneIf(!options.FarLines)
 	l.ownPipelineBytes *= oneIf(!options.OwnPipelines)

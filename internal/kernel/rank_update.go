@@ -5,7 +5,10 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-var rankUpdateKernel = define(Kernel{Name: "rank_update", Types: classicTypes})
+var (
+	rankUpdateKernel = define(Kernel{Name: "rank_update", Types: classicTypes})
+	longUpdateKernel = define(Kernel{Name: "rank_update_long", Types: classicTypes})
+)
 
 // RankUpdate adds alpha·x·yᵀ to one triangle of A, and if Twice alpha·y·xᵀ too. For a Hermitian A those are alpha·x·yᴴ and conj(alpha)·y·xᴴ.
 type RankUpdate struct {
@@ -18,7 +21,7 @@ type RankUpdate struct {
 	Alpha Scalar
 }
 
-// rankUpdateArguments is the push constant block of shaders/rank_update.comp.
+// rankUpdateArguments is the push constant block of shaders/skeleton/update.glsl.
 type rankUpdateArguments struct {
 	alpha                        [16]byte
 	a, x, y                      start
@@ -35,15 +38,20 @@ func (*RankUpdate) Workspace(*Launcher) int { return 0 }
 // Append implements Job.
 func (u *RankUpdate) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	const flagUpper, flagTwice = flagOwn, flagOwn << 1
-	pipeline, err := l.pipeline(l.blank(rankUpdateKernel, u.Type.String()))
+	const longColumnBytes = 512
+	n, size, units := u.A.Rows, u.Type.Size(), 2*perPacket(u.Type)
+	k, strips := rankUpdateKernel, ceilDiv(n, units)
+	span := n + (n-(strips-1)*units)*oneIf(strips > 1)
+	if n*size >= longColumnBytes {
+		// Each column of a pair may start anywhere in a sector, and is rounded up to whole twos of invocations.
+		k, strips, span = longUpdateKernel, n, 2*((n+1+2*(3*units-2))/(2*units))
+	}
+	pipeline, err := l.pipeline(l.blank(k, u.Type.String()))
 	if err != nil {
 		return nil, err
 	}
-	n, size, first := u.A.Rows, u.Type.Size(), len(commands)
-	// Each column of a pair is rounded up to whole invocations.
-	span := (n + 1 + 2*(perPacket(u.Type)-1)) / perPacket(u.Type)
-	cost := 2 * span * packetBytes
-	for origin, box := range Boxes([3]int{1, ceilDiv(n, 2), u.Batch}, whole, min(l.maxCost/cost, vk.MaxGroups*smallGroup/span)) {
+	first, cost := len(commands), 2*span*units*size
+	for origin, box := range Boxes([3]int{1, ceilDiv(strips, 2), u.Batch}, whole, min(l.maxCost/cost, vk.MaxGroups*smallGroup/span)) {
 		a := rankUpdateArguments{
 			alpha: u.Alpha.words(u.Type, 0, origin[2]),
 			a:     l.startOfBatch(u.A.origin(u.Type), origin[2]), x: l.startOfBatch(u.X, origin[2]), y: l.startOfBatch(u.Y, origin[2]),

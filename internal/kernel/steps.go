@@ -20,6 +20,24 @@ func InOrder(jobs ...Job) Job {
 	return Steps{Jobs: func(uint64) iter.Seq[Job] { return slices.Values(jobs) }}
 }
 
+// chosen is a job that depends on the device.
+type chosen func(*Launcher) Job
+
+func (c chosen) Workspace(l *Launcher) int { return c(l).Workspace(l) }
+
+func (c chosen) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]vk.Command, error) {
+	return c(l).Append(l, commands, workspace)
+}
+
+// beside is a job that shares no memory with the one before, and so need not wait for that one's last pass. It has one pass itself.
+type beside struct{ Job }
+
+func (b beside) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]vk.Command, error) {
+	first := len(commands)
+	commands, err := b.Job.Append(l, commands, workspace)
+	return together(commands, first-1), err
+}
+
 // maxShared bounds Shared, in the jobs of this package.
 const maxShared = 64 << 20
 

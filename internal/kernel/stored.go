@@ -37,6 +37,10 @@ func (s *Shape) Column(j int) (first, end int) {
 // UsedCols leaves out the columns past the end of the band.
 func (s *Shape) UsedCols() int { return s.Above + min(s.Cols-s.Above, s.Rows) }
 
+func (s *Shape) isTriangle() bool {
+	return s.Rows == s.Cols && s.Below+s.Above == s.Rows-1 && min(s.Below, s.Above) == 0
+}
+
 // Count is the number of stored elements.
 func (s *Shape) Count() float64 {
 	triangle := func(side int) float64 { return float64(max(side, 0)) * float64(max(side, 0)+1) / 2 }

@@ -1,25 +1,6 @@
 package kernel
 
-import (
-	"iter"
-
-	"github.com/vkblas/vkblas/internal/dtype"
-)
-
-// panels is how a square matrix is worked through in the workspace: so many columns of so many problems at a time.
-type panels struct{ width, problems, bytes int }
-
-// panelsOf keeps the width, which decides the bits, free of the batch count.
-func panelsOf(t dtype.Type, order, widest, batch int) (p panels) {
-	const unit = 128
-	p.width = min(widest, max(maxShared/((order+perPacket(t))*t.Size())/unit*unit, unit))
-	// Either way round, as a product on the right side has it.
-	each := max(scratchMatrices(t, 0, order, p.width).Steps[2], scratchMatrices(t, 0, p.width, order).Steps[2])
-	// A smaller slab is still in the cache when it is read back.
-	p.problems = min(batch, max(maxShared/4/each, 1))
-	p.bytes = p.problems * each
-	return p
-}
+import "iter"
 
 // from is the product of count batches from first on.
 func (g Gemm) from(first, count int) Gemm {
@@ -29,30 +10,54 @@ func (g Gemm) from(first, count int) Gemm {
 	return g
 }
 
-// SymmetricProduct is g with a mirrored matrix as its A, or if right as its B. Panels of that are spread out in the workspace first.
+// lacksInputs is false of a size query, which has no output either.
+func (g *Gemm) lacksInputs() bool { return g.K == 0 || g.A.Base == 0 && g.D.Base != 0 }
+
+// SymmetricProduct is g with a mirrored matrix as its A, or if right as its B.
 func SymmetricProduct(g Gemm, a Matrix, right bool) Job {
-	if g.A.Base == 0 && g.B.Base == 0 && g.D.Base != 0 {
-		return &g
+	if right {
+		g.B = a.origin(g.Input)
+	} else {
+		g.A = a.origin(g.Input)
 	}
-	p := panelsOf(g.Input, g.K, g.K, g.Batch)
-	return Steps{p.bytes, func(shared uint64) iter.Seq[Job] {
+	return chosen(func(l *Launcher) Job {
+		switch {
+		case g.lacksInputs():
+			return &g
+		case l.isSmall(&g):
+			return g.withTriangle(oneIf(right), &a)
+		default:
+			return g.byPanels(a, right)
+		}
+	})
+}
+
+// byPanels spreads the mirrored matrix out in the workspace, so many columns of so many problems at a time.
+// The width decides the bits, and so is free of the batch count.
+func (g Gemm) byPanels(a Matrix, right bool) Job {
+	t, width := g.Input, panelWidth(g.Input, g.K, g.K)
+	// Either way round, as a product on the right side has it.
+	each := max(scratchMatrices(t, 0, g.K, width).Steps[2], scratchMatrices(t, 0, width, g.K).Steps[2])
+	// A smaller slab is still in the cache when it is read back.
+	problems := min(g.Batch, max(maxShared/4/each, 1))
+	return Steps{problems * each, func(shared uint64) iter.Seq[Job] {
 		return func(yield func(Job) bool) {
-			for origin, size := range Boxes([3]int{g.K, 1, g.Batch}, [3]int{p.width, 1, p.problems}, p.width*p.problems) {
+			for origin, size := range Boxes([3]int{g.K, 1, g.Batch}, [3]int{width, 1, problems}, width*problems) {
 				part, first := g.from(origin[2], size[2]), origin[0]
-				spread := &blend{typ: g.Input, dims: [3]int{g.K, size[0], size[2]}, source: a, sourceCorner: [2]int{0, first}, scalars: [2]Scalar{{Value: 1}}}
-				if spread.source.Operand = a.at([3]int{2: origin[2]}); right {
-					spread.dims, spread.sourceCorner = [3]int{size[0], g.K, size[2]}, [2]int{first, 0}
+				panel := &spread{typ: t, dims: [3]int{g.K, size[0], size[2]}, source: a, corner: [2]int{0, first}}
+				if panel.source.Operand = a.at([3]int{2: origin[2]}); right {
+					panel.dims, panel.corner = [3]int{size[0], g.K, size[2]}, [2]int{first, 0}
 				}
-				spread.d = scratchMatrices(g.Input, shared, spread.dims[0], spread.dims[1])
+				panel.d = scratchMatrices(t, shared, panel.dims[0], panel.dims[1])
 				if part.K = size[0]; right {
-					part.A, part.B = part.A.at([3]int{1: first}), spread.d.origin(g.Input)
+					part.A, part.B = part.A.at([3]int{1: first}), panel.d.origin(t)
 				} else {
-					part.A, part.B = spread.d.origin(g.Input), part.B.at([3]int{first})
+					part.A, part.B = panel.d.origin(t), part.B.at([3]int{first})
 				}
 				if first > 0 {
 					part.C, part.Scalars[1] = part.D, Scalar{Value: 1}
 				}
-				if !yield(spread) || !yield(&part) {
+				if !yield(panel) || !yield(&part) {
 					return
 				}
 			}
@@ -60,34 +65,22 @@ func SymmetricProduct(g Gemm, a Matrix, right bool) Job {
 	}}
 }
 
-// TriangleOfProducts sets the triangle that c stores to alpha·(the first product) + beta·C. A second product is added
-// times alpha, or for a Hermitian c its conjugate. The scalars are the first's. Each panel is made in the workspace, and blended in.
+// TriangleOfProducts sets the triangle that c stores to alpha·(the first product) + beta·C. A second product is the first's
+// transpose, and is added times alpha. For a Hermitian c it is the conjugate of both. The scalars and the outputs are the first's.
 func TriangleOfProducts(c Matrix, products ...Gemm) Job {
-	g, n := products[0], c.Rows
-	if g.K == 0 || g.A.Base == 0 && c.Base != 0 {
-		return &blend{typ: g.Input, dims: [3]int{n, n, g.Batch}, d: c, scalars: g.Scalars}
-	}
-	// Half of each diagonal block is wasted, and a narrow panel would leave a large device idle.
-	const narrowest, count = 512, 8
-	p := panelsOf(g.Input, n, min(n, max(narrowest, powerOfTwo(n/count))), g.Batch)
-	return Steps{p.bytes, func(shared uint64) iter.Seq[Job] {
-		return func(yield func(Job) bool) {
-			for origin, size := range Boxes([3]int{1, n, g.Batch}, [3]int{1, p.width, p.problems}, p.width*p.problems) {
-				if origin[0], size[0] = origin[1], n-origin[1]; c.Above > 0 {
-					origin[0], size[0] = 0, origin[1]+size[1]
-				}
-				merge := blend{typ: g.Input, dims: size, source: scratchMatrices(g.Input, shared, size[0], size[1]), d: c, corner: [2]int(origin[:2])}
-				merge.d.Operand, merge.scalars = c.at([3]int{2: origin[2]}), g.from(origin[2], size[2]).Scalars
-				for _, product := range products {
-					part := product.from(origin[2], size[2])
-					part.M, part.N, part.A, part.B = size[0], size[1], part.A.at([3]int{origin[0]}), part.B.at([3]int{1: origin[1]})
-					part.C, part.D, part.Scalars = Operand{}, merge.source.origin(g.Input), [2]Scalar{{Value: 1}}
-					if !yield(&part) || !yield(new(merge)) {
-						return
-					}
-					merge.scalars[1], merge.conjugateAlpha = Scalar{Value: 1}, c.Hermitian
-				}
-			}
+	return chosen(func(l *Launcher) Job {
+		first := products[0].withTriangle(opD, &c)
+		if len(products) == 1 || first.lacksInputs() {
+			return first
 		}
-	}}
+		// That sums in another order, so the portable class cannot have it on some devices only.
+		if !first.Portable && l.isSmall(first) {
+			first.structure |= flagMirrored
+			return first
+		}
+		second := *first
+		second.A, second.B, second.C, second.Scalars[1] = products[1].A, products[1].B, first.D, Scalar{Value: 1}
+		second.structure |= flagConjugateAlpha.If(c.Hermitian)
+		return InOrder(first, &second)
+	})
 }

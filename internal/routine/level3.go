@@ -145,6 +145,8 @@ func triangularMatrix(r Routine) *Routine {
 			Type: p.KernelType(), Columns: p.N, Batch: p.Batch, T: p.matrixAt(0), B: p.At[1], X: p.At[len(p.Routine.Operands)-1],
 			Solves: p.Routine.Solves, Alpha: p.ScalarsAt[0], Portable: p.Portable,
 		}
+		// Two arrays of pointers may hold the same ones.
+		t.InPlace = !t.Solves && (p.samePointer(1, 2) || p.IsTable(1))
 		// X·op(A) is the transpose of op(A)ᵀ·Xᵀ.
 		if p.Side == Right {
 			t.Columns, t.T.Transposed, t.B, t.X, t.Turned = p.M, !t.T.Transposed, t.B.Across(), t.X.Across(), true

@@ -100,6 +100,14 @@ T scaledSum(T alpha, T x, T beta, T y) {
     return add(isZero(alpha) ? noLeft : left, isZero(beta) ? T(SIGN) : right);
 }
 
+T fromReal(Real x) {
+#ifdef COMPLEX
+    return T(x, 0);
+#else
+    return x;
+#endif
+}
+
 // BLAS's magnitude.
 Real absSum(Real x) { return magnitude(x); }
 Real absSum(Pair x) { return magnitude(add(magnitude(x.x), magnitude(x.y))); }

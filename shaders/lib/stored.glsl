@@ -17,8 +17,8 @@ const uint OWN_FLAG = 1 << 21;
 Address offsetBy(Address at, int elements) { return at + uint64_t(int64_t(elements) * SIZE); }
 
 int columnStart(int j, int leading, uint flags) {
-    int curve = int(uint(j * (j + 1)) >> 1);
-    return j * leading + ((flags & GROWS) != 0 ? curve : (flags & SHRINKS) != 0 ? -curve : 0);
+    int curve = int(flags / GROWS & 1) - int(flags / SHRINKS & 1);
+    return j * leading + curve * int(uint(j * (j + 1)) >> 1);
 }
 
 bool isFlipped(int i, int j, uint flags) { return (flags & (j < i ? FLIPS_BEFORE : FLIPS_AFTER)) != 0; }
@@ -26,14 +26,6 @@ bool isFlipped(int i, int j, uint flags) { return (flags & (j < i ? FLIPS_BEFORE
 T loadStored(Address matrix, int i, int j, int leading, uint flags) {
     ivec2 at = isFlipped(i, j, flags) ? ivec2(j, i) : ivec2(i, j);
     return load(offsetBy(matrix, at.x + columnStart(at.y, leading, flags)));
-}
-
-T fromReal(Real x) {
-#ifdef COMPLEX
-    return T(x, 0);
-#else
-    return x;
-#endif
 }
 
 // What stands on the diagonal, given what is stored there.

@@ -146,7 +146,9 @@ uvec4 oneResult(T x) {
     return results;
 }
 
-T scalar(uint nth, uint batch) { return scalarValue(args.scalars[nth], args.flags >> nth, batch); }
+#include "skeleton/structure.glsl"
+
+T scalar(uint nth, uint batch) { return conjugated(scalarValue(args.scalars[nth], args.flags >> nth, batch), nth == 0 && FLAG(CONJUGATE_ALPHA)); }
 
 // alpha·sum, ready for beta·c to be added unless beta is zero. Beside a zero alpha the inputs count as unread.
 uvec4 timesAlpha(uvec4 sums, T alpha, T beta) {

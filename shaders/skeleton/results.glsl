@@ -14,7 +14,10 @@ uvec4 loadC(Address matrix, uvec2 at, bool whole, bool narrow) {
     uint column = min(at.y, args.n - 1);
     if (whole) return loadResults(resultAddress(C, matrix, min(at.x, args.m - W), column), true, narrow);
     uvec4 c = uvec4(0);
-    UNROLL(i, W) setResult(c, i, resultAt(loadResults(resultAddress(C, matrix, min(at.x + i * ROW_STEP, args.m - 1), column), false, narrow), 0));
+    UNROLL(i, W) {
+        uint row = min(at.x + i * ROW_STEP, args.m - 1);
+        setResult(c, i, meantAt(uvec2(row, column), resultAt(loadResults(resultAddress(C, matrix, row, column), false, narrow), 0)));
+    }
     return c;
 }
 
@@ -24,8 +27,12 @@ void addC(uvec2 corner, Address matrix, T beta, bool whole, bool narrow) {
 
 void storeRun(Address matrix, uvec2 at, uvec4 results, bool whole, bool narrow) {
     Address first = resultAddress(D, matrix, at.x, at.y);
-    UNROLL(i, W) if ((i == 0 || !whole) && at.x + i * ROW_STEP < args.m && at.y < args.n) {
-        storeResults(first + uint64_t(i * ROW_STEP * resultSize(D)), whole ? results : oneResult(resultAt(results, i)), whole, narrow);
+    UNROLL(i, W) if (i == 0 || !whole) {
+        uvec2 own = at + uvec2(i * ROW_STEP, 0);
+        bool written = isWritten(own);
+        if (written && own.x < args.m && own.y < args.n) {
+            storeResults(first + uint64_t(i * ROW_STEP * resultSize(D)), whole ? results : oneResult(meantAt(own, resultAt(results, i))), whole, narrow);
+        }
     }
 }
 
@@ -44,6 +51,7 @@ void storeD(uvec2 corner, Address matrix, bool whole, bool narrow) {
 // Where k is cut into chunks, D has a matrix for each.
 void storeHeld(uvec2 corner, uint batch) {
     T alpha = scalar(0, batch), beta = scalar(1, batch);
+    if (keepsC(alpha, beta)) return;
     Address c = matrixOf(C, batch), d = matrixOf(D, gl_WorkGroupID.y);
     if (!isUnit(alpha)) UNROLL(h, HELD) held[h] = timesAlpha(held[h], alpha, beta);
 #define ADD_C(whole, narrow) addC(corner, c, beta, whole, narrow)

@@ -152,15 +152,30 @@ struct Tile {
 };
 
 // Tiles go through bands of rows, so that those which run together share their panels in the cache.
-uvec2 cornerOfTile() {
+uvec2 inBands(uint index, uvec2 count) {
     const uint BAND = 8;
-    uint down = (args.m + TILE_M - 1) / TILE_M, across = (args.n + TILE_N - 1) / TILE_N, index = gl_WorkGroupID.x;
-    uvec2 tile = down == 1 ? uvec2(0, index) : uvec2(index, 0);
-    if (down > 1 && across > 1) {
-        uint top = index / (BAND * across) * BAND, rows = min(BAND, down - top), inBand = index - top * across;
-        tile = uvec2(top + inBand % rows, inBand / rows);
-    }
-    return tile * uvec2(TILE_M, TILE_N);
+    if (count.x == 1 || count.y == 1) return count.x == 1 ? uvec2(0, index) : uvec2(index, 0);
+    uint top = index / (BAND * count.y) * BAND, rows = min(BAND, count.x - top), inBand = index - top * count.y;
+    return uvec2(top + inBand % rows, inBand / rows);
+}
+
+// A triangle is covered by squares of whole tiles. Its last columns, turned round, fill its first ones up to a rectangle.
+uvec2 cornerInTriangle() {
+    const uint SIDE = TILE_M > TILE_N ? TILE_M : TILE_N, TILES = SIDE / TILE_M * (SIDE / TILE_N);
+    uint count = (args.n + SIDE - 1) / SIDE, even = ~count & 1, columns = (count + 1) / 2, nth = gl_WorkGroupID.x % TILES;
+    uvec2 at = inBands(gl_WorkGroupID.x / TILES, uvec2(count + even, columns));
+    at = at.x >= at.y + even ? at - uvec2(even, 0) : columns + uvec2(at.y + even - 1, at.x);
+    return (HAS(UPPER) ? at.yx : at) * SIDE + nth * uvec2(TILE_M % SIDE, TILE_N % SIDE);
+}
+
+// Beside a staircase, the longest sums start first.
+uvec2 cornerOfTile() {
+    if (isPartial(D)) return cornerInTriangle();
+    uvec2 count = uvec2(args.m + TILE_M - 1, args.n + TILE_N - 1) / uvec2(TILE_M, TILE_N);
+    if (isPartial(B)) count = count.yx;
+    uvec2 tile = inBands(gl_WorkGroupID.x, count);
+    if (HAS(3 * PARTIAL) && hasFirstTerms()) tile.x = count.x - 1 - tile.x;
+    return (isPartial(B) ? tile.yx : tile) * uvec2(TILE_M, TILE_N);
 }
 
 // Multiplies all panels of this workgroup's tile and chunk.
@@ -172,8 +187,15 @@ Tile multiplied() {
         tile.batch /= chunks;
         first = (gl_WorkGroupID.y - tile.batch * chunks) * CHUNK;
     }
-    uint depth = min(args.k - first, CHUNK), steps = (depth + STEP - 1) / STEP, stage = 0;
-    if (steps == 0) return tile;
+    uint depth = min(args.k - first, CHUNK);
+    if (HAS(3 * PARTIAL)) {
+        const uint STAIR = SIZE == 16 ? 64 : 128;
+        uint stair = (isPartial(A) ? tile.corner.x : tile.corner.y) / STAIR * STAIR;
+        first = hasFirstTerms() ? 0 : stair;
+        depth = hasFirstTerms() ? min(stair + STAIR, depth) : depth - stair;
+    }
+    uint steps = (depth + STEP - 1) / STEP, stage = 0;
+    if (steps == 0 || isPartial(D) && max(tile.corner.x, tile.corner.y) >= args.n) return tile;
 
     UNROLL(o, 2) panels[o] = panelAt(o, tile.batch, tile.corner[o], first);
     EACH_ROUND(o, r, units[o][r] = unitOf(o, panels[o], r))

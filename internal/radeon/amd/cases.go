@@ -25,13 +25,17 @@ type session struct {
 	usual, far, own *engine.Handle
 }
 
+func (o *options) filter() (check.Filter, error) {
+	return check.NewFilter(strings.Split(o.functions, ","), strings.Split(o.types, ","))
+}
+
 // plans are the check's two levels. The full one leaves out its large cases unless they are asked for.
 func (o *options) plans() ([]check.Plan, error) {
 	if o.name != "" {
 		c, err := harness.Parse(o.name)
 		return []check.Plan{{Cases: []harness.Case{c}}}, err
 	}
-	filter, err := check.NewFilter(strings.Split(o.functions, ","), strings.Split(o.types, ","))
+	filter, err := o.filter()
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +60,10 @@ func (s *session) runCases() error {
 		full = check.Plan{Cases: s.sample(slices.Concat(full.Digested, full.Cases))}
 	}
 	err = errors.Join(err, s.runPlan("Full level", s.usual, full), s.runProducts(slices.Concat(quick.Digested, quick.Cases)))
+	filter, _ := s.filter() // plans has passed it
+	if shapes := slices.DeleteFunc(check.OfOneShape(false), func(c harness.Case) bool { return !filter.Keeps(c) }); len(shapes) > 0 {
+		err = errors.Join(err, s.runPlan("Triangles and bands with a pipeline for their shape", s.own, check.Plan{Cases: shapes}))
+	}
 	if s.functions+s.types != "" {
 		return err
 	}

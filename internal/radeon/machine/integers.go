@@ -98,6 +98,7 @@ func defineBitwise() {
 	defineVector("v_not_b32", fullRate, unary(func(a uint32) uint32 { return ^a }))
 	defineVector("v_bcnt_u32_b32", fullRate, dyadic(func(a, b uint32) uint32 { return uint32(bits.OnesCount32(a)) + b }))
 	defineVector("v_bfrev_b32", fullRate, unary(bits.Reverse32))
+	defineVector("v_ffbl_b32 v_ctz_i32_b32", fullRate, unary(func(a uint32) uint32 { return uint32(bits.TrailingZeros32(a)) | -uint32(oneIf(a == 0)) }))
 	defineVector("v_and_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a & b }))
 	defineVector("v_or_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a | b }))
 	defineVector("v_xor_b32", fullRate, dyadic(func(a, b uint32) uint32 { return a ^ b }))

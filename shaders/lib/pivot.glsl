@@ -1,0 +1,25 @@
+// Substitution multiplies by a pivot's reciprocal, which takes the division out of the chain from one unknown to the next.
+#include "lib/divide.glsl"
+
+// The reciprocal is factor·scale. The scale is a power of two that keeps the factor in range, and mostly 1.
+struct Pivot {
+    T factor;
+    Real scale;
+};
+
+bool isTame(Real x) { return uint(field(x) - (BIAS - BIAS / 4)) <= BIAS / 2; }
+bool isTame(Pair x) { return (isTame(x.x) || isZero(x.x)) && (isTame(x.y) || isZero(x.y)) && !isZero(x); }
+
+Pivot pivotOf(T diagonal) {
+    if (isTame(diagonal)) {
+        careful = false;
+        T factor = divide(fromReal(ONE), diagonal);
+        careful = true;
+        return Pivot(factor, ONE);
+    }
+    int shift = -(exponentOf(diagonal) >> 1);
+    return Pivot(divide(fromReal(ONE), scaled(diagonal, shift)), ONE + fieldBits(shift));
+}
+
+// That of a unit diagonal is real, so that an Inf in one part does not spoil the other.
+T applied(Pivot pivot, T x, bool unit) { return mul(pivot.scale, mul(pivot.factor, x, unit)); }
