@@ -3,6 +3,7 @@
 // D = alpha·A·B + beta·C for small matrices. A workgroup copies several whole problems into shared memory
 // much as they lie, each invocation works out a part of one, and the results leave the same way.
 #define GROUP_IS_CONSTANT
+#define NEVER_GUARDED
 // shape has a byte each for m, n and k.
 #define SIZES uint shape, perGroup, problems
 // A pipeline for one shape has constants from M on in place of the arguments. Its workgroups are all full.

@@ -3,6 +3,7 @@
 // The work of matvec.comp, or with SOLVES that of triangle.comp on a vector, with their bits, for one shape of small triangle or narrow band.
 // A piece is a whole problem, or a stretch of a long band's rows. A team of SPAN invocations copies what PASSES pieces store into shared memory.
 #define GROUP_IS_CONSTANT
+#define NEVER_GUARDED
 #include "skeleton/matvec.glsl"
 #include "lib/pivot.glsl"
 

@@ -4,6 +4,9 @@
 // An upper block is taken backwards, which makes it a lower one. X stays in shared memory, and T passes through in pages of WIDTH columns.
 // One invocation for each column of X takes a page's own triangle, and all share the rows below that.
 // An element's terms are taken by rising column, except that a product takes its pages by falling column.
+#ifndef PORTABLE
+#define NEVER_GUARDED
+#endif
 #include "lib/stored.glsl"
 #include "lib/pivot.glsl"
 
@@ -54,10 +57,13 @@ int offsetInT(ivec2 at) {
     return at.x + columnStart(at.y, args.leading, VECTOR ? args.flags : 0);
 }
 
+// An invocation loads its elements of a page from one column, and not from one row.
+bool loadsDown() { return FLAG(FLIPS_AFTER) && args.logN >= 3; }
+
 // This invocation's first element of a page, as a row of all problems and a column. Its neighbours have neighbours in memory.
 uvec2 placeInPage() {
     uint own = gl_LocalInvocationID.x;
-    return mix(uvec2(own % ROWS, own / ROWS * LOADS), uvec2(own / WIDTH * LOADS, own % WIDTH), bvec2(FLAG(FLIPS_AFTER)));
+    return mix(uvec2(own % ROWS, own / ROWS * LOADS), uvec2(own / WIDTH * LOADS, own % WIDTH), bvec2(loadsDown()));
 }
 
 // The offset of the first element that this invocation loads next, and the steps to its next one and to that of the next page.
@@ -68,7 +74,7 @@ ivec2 ownColumns;
 T fetched[16];
 
 void startPages(int j, bool loads) {
-    ivec2 first = ivec2(placeInPage().x & ((1 << args.logN) - 1), placeInPage().y), way = FLAG(FLIPS_AFTER) ? ivec2(1, 0) : ivec2(0, 1);
+    ivec2 first = ivec2(placeInPage().x & ((1 << args.logN) - 1), placeInPage().y), way = loadsDown() ? ivec2(1, 0) : ivec2(0, 1);
     ivec2 distances = first.x - first.y + int(LOADS - 1) * ivec2(-way.y, way.x), turn = ivec2(0, SOLVES ? int(WIDTH) : -int(WIDTH));
     ownColumns = ivec2(distances.x - args.reach, loads && first.x < n ? min(distances.y, n) : 0);
     first.y += j;
@@ -93,7 +99,7 @@ bool fetchPage(Address t, int j, uint last) {
 
 void stashPage() {
     uint own = gl_LocalInvocationID.x, down = LOADS * (own / WIDTH) + own % WIDTH * PITCH, along = own % ROWS + own / ROWS * LOADS * PITCH;
-    if (FLAG(FLIPS_AFTER)) {
+    if (loadsDown()) {
         UNROLL(l, 16) if (l < LOADS) page[down + l] = conjugated(fetched[l], FLAG(CONJUGATE));
     } else {
         UNROLL(l, 16) if (l < LOADS) page[along + l * PITCH] = conjugated(fetched[l], FLAG(CONJUGATE));
@@ -109,7 +115,11 @@ T withDiagonal(uint i, T x) {
     return applied(Pivot(factor, realPart(page[(WIDTH + 1) * PITCH + ownRows + i])), x, FLAG(UNIT_DIAGONAL));
 }
 
-Real fused(Real a, Real b, Real sum, bool subtracts) { return asReal(fma(subtracts ? -asFloat(a) : asFloat(a), asFloat(b), asFloat(sum))); }
+// NVIDIA spends an instruction on a float's sign, and many terms share their x. A double's is free, and copies of x would cost registers.
+Real fused(Real t, Real x, Real sum, bool subtracts) {
+    bool ofT = subtracts && REAL_SIZE == 8, ofX = subtracts && REAL_SIZE == 4;
+    return asReal(fma(ofT ? -asFloat(t) : asFloat(t), ofX ? -asFloat(x) : asFloat(x), asFloat(sum)));
+}
 
 T withTerm(T sum, uint i, uint k, T x) {
     T t = page[k * PITCH + ownRows + i];
@@ -145,7 +155,7 @@ void takeEight(uint j, uint first, inout T x[WIDEST]) {
 
 void takeTriangle(uint j) {
     int count = min(int(WIDTH), n - int(j));
-    if (GUARD || VECTOR && args.reach < count - 1) {
+    if (GUARD || (VECTOR ? args.reach < count - 1 : args.logN < 3)) {
         ROLLED(done, uint(count)) {
             int i = int(j) + (SOLVES ? int(done) : count - 1 - int(done));
             T old = xs[ownX + i], sum = withTerms(SOLVES ? old : T(SIGN), i, int(j), i);
@@ -231,10 +241,12 @@ void storeX(ivec2 corner, Walk walk, T alpha) {
 
 void main() {
     careful = true;
-    uint own = gl_LocalInvocationID.x, block = VECTOR ? 0 : gl_WorkGroupID.x / args.across;
+    uint own = gl_LocalInvocationID.x, block = SOLVES ? 0 : gl_WorkGroupID.x / args.across;
+    // A vector's further workgroups only bring a page each into the cache, since the first would wait for one after another.
+    bool scouts = VECTOR && gl_WorkGroupID.x > 0;
     ivec2 corner = ivec2(block << args.logN, VECTOR ? 0 : (gl_WorkGroupID.x - block * args.across) << args.logColumns);
     n = min(args.n - corner.x, 1 << args.logN);
-    uint pages = (n + WIDTH - 1) / WIDTH, nth = SOLVES ? 0 : pages - 1, loadedProblem = placeInPage().x >> args.logN;
+    uint pages = (n + WIDTH - 1) / WIDTH, nth = VECTOR ? gl_WorkGroupID.x : SOLVES ? 0 : pages - 1, loadedProblem = placeInPage().x >> args.logN;
     Address t = offsetBy(located(args.t, batchOf(loadedProblem), FLAG(TABLES)), corner.x * (args.leading + 1));
     uint last = n - 1 + columnStart(n - 1, args.leading, VECTOR ? args.flags : 0);
     bool loads = loadedProblem < args.problems;
@@ -242,11 +254,12 @@ void main() {
     bool holds = fetchPage(t, int(nth * WIDTH), last);
 
     // Either way, one invocation has each element of the diagonal.
-    uint ownRow = FLAG(FLIPS_AFTER) ? placeInPage().x + placeInPage().y : own;
-    bool hasPivot = loads && (FLAG(FLIPS_AFTER) ? placeInPage().y < LOADS : own < ROWS);
+    uint ownRow = loadsDown() ? placeInPage().x + placeInPage().y : own;
+    bool hasPivot = loads && (loadsDown() ? placeInPage().y < LOADS : own < ROWS);
     T diagonal = conjugated(load(offsetBy(t, offsetInT(ivec2(min(int(ownRow) & ((1 << args.logN) - 1), n - 1))))), FLAG(CONJUGATE));
     Walk walk = walkOfX(min(args.columns - corner.y, 1 << args.logColumns));
     T alpha = VECTOR ? fromReal(ONE) : scalarValue(args.alpha, args.flags, batchOf(walk.problem));
+    if (scouts) walk.count = 0;
     if (VECTOR || !FLAG(IDENTITY)) loadX(corner, walk);
     if (SOLVES && !VECTOR && (FLAG(IDENTITY) || !FLAG(SCALED) && !isOne(alpha))) ROLLED(l, walk.count) {
         uint slot = walk.slot + l * walk.slotStep;
@@ -268,6 +281,7 @@ void main() {
     ROLLED(done, pages) {
         if (holds) stashPage();
         barrier();
+        if (scouts) return;
         uint j = nth * WIDTH;
         nth += SOLVES ? 1 : -1;
         holds = fetchPage(t, int(nth * WIDTH), last);

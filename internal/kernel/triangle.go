@@ -122,14 +122,17 @@ type triangleArguments struct {
 
 func (diagonalBlocks) Workspace(*Launcher) int { return 0 }
 
+// pageWidth is the columns of T that the shader takes at a time for a vector.
+func (d diagonalBlocks) pageWidth() int { return 8 << oneIf(d.Type == dtype.F32) }
+
 // share gives a workgroup so many problems, and so many rows and columns of each.
 func (d diagonalBlocks) share() (problems, rows, columns int) {
 	// These are the shader's.
-	const xBytes, mostLoads, fewestRows = 20480, 4, 8
+	const xBytes, mostLoads, fewestRows = 20480, 4, 4
 	// A large device wants so many workgroups, and gets them from narrower ones if it must.
 	const enough, narrowest = 128, 8
 	packet := perPacket(d.Type)
-	rows = powerOfTwo(min(max(d.T.Rows, fewestRows<<oneIf(d.Vector && d.Type == dtype.F32)), d.side()))
+	rows = powerOfTwo(min(max(d.T.Rows, fewestRows, d.pageWidth()*oneIf(d.Vector)), d.side()))
 	suits := func(problems, columns int) bool {
 		return problems*rows <= d.side() && problems*columns <= vk.GroupSize && problems*rows*columns <= mostLoads*packet*vk.GroupSize &&
 			(d.Vector || problems*columns*(rows/packet|1)*packetBytes <= xBytes) &&
@@ -155,6 +158,7 @@ func (d diagonalBlocks) Append(l *Launcher, commands []vk.Command, _ uint64) ([]
 	steps := func(o Operand) [2]int32 { return [2]int32{int32(o.Steps[0] / size), int32(o.Steps[1] / size)} }
 	cost := problems * (rows*(rows+2*columns)*size + l.flopCost(productFlops(d.Type)*rows*rows*columns, d.Type, Portable))
 	groups := [3]int{ceilDiv(d.Columns, columns), ceilDiv(d.T.Rows, rows), ceilDiv(d.Batch, problems)}
+	scouts := (d.T.Rows - 1) / d.pageWidth() * oneIf(d.Vector && d.Batch == 1)
 	// An inverse's columns are told by their place in the dispatch.
 	for origin, box := range Boxes(groups, gridLimits(groups[0]), max(l.maxCost/cost, groups[0]*oneIf(d.identity))) {
 		t, at := d.part(origin[1]*rows, d.T.Rows-origin[1]*rows), [3]int{0, origin[0] * columns, origin[2] * problems}
@@ -165,7 +169,7 @@ func (d diagonalBlocks) Append(l *Launcher, commands []vk.Command, _ uint64) ([]
 			flags: t.T.flags() | flagOutputTable.If(t.X.Table) | scalarFlags(&[2]Scalar{t.Alpha}) | flagUpper.If(d.isUpper()) |
 				flagScaled.If(t.scaled) | flagTurned.If(t.Turned) | flagIdentity.If(t.identity),
 		}
-		commands = append(commands, dispatch(pipeline, &a, box[0]*box[1], box[2], box[0]*box[1]*box[2]*cost))
+		commands = append(commands, dispatch(pipeline, &a, scouts+box[0]*box[1], box[2], box[0]*box[1]*box[2]*cost))
 	}
 	return together(commands, first), nil
 }

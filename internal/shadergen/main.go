@@ -30,10 +30,12 @@ const (
 // NVIDIA does not unroll them all, and then keeps the arrays in memory at half
 // the speed. spirv-opt -O would do it after inlining, and drop `precise` from the copies.
 // Its --merge-return is left out too: it costs RADV registers.
+// So is --eliminate-dead-const, which drops a workgroup size that is a specialization constant.
 var passes = strings.Fields(`
 	--eliminate-dead-functions --eliminate-dead-branches --ssa-rewrite --eliminate-dead-code-aggressive
 	--loop-unroll --simplify-instructions --eliminate-dead-code-aggressive --loop-unroll
-	--ccp --simplify-instructions --eliminate-dead-branches --merge-blocks --eliminate-dead-code-aggressive --strip-debug`)
+	--ccp --simplify-instructions --eliminate-dead-branches --merge-blocks --unify-const --redundancy-elimination
+	--eliminate-dead-code-aggressive --merge-blocks --eliminate-dead-functions --strip-debug`)
 
 func main() {
 	if err := run(); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vkblas/vkblas/internal/kernel"
+	"github.com/vkblas/vkblas/spirv"
 )
 
 func TestEveryModuleIsCurrentAndOfItsClass(t *testing.T) {
@@ -24,6 +25,19 @@ func TestEveryModuleIsCurrentAndOfItsClass(t *testing.T) {
 			require.NoError(t, err)
 			assert.NoError(t, checkArithmetic(code, k.Class), m.file())
 		}
+	}
+}
+
+func TestNoModuleLosesItsWorkgroupSize(t *testing.T) {
+	const opExecutionMode, localSize, builtIn, workgroupSize = 16, 17, 11, 25
+	for _, k := range kernel.All {
+		code, err := k.Module(k.Types[0])
+		require.NoError(t, err)
+		sized := false
+		for op, w := range spirv.Instructions(spirv.Words(code)) {
+			sized = sized || op == opExecutionMode && w[2] == localSize && w[3] > 1 || op == opDecorate && w[2] == builtIn && w[3] == workgroupSize
+		}
+		assert.True(t, sized || k.Name == "probe", "a workgroup of %s has one invocation", k.Name)
 	}
 }
 

@@ -19,7 +19,11 @@ layout(local_size_x = GROUP) in;
 #endif
 
 // The device flushes subnormals.
+#ifdef NEVER_GUARDED
+const bool GUARD = false;
+#else
 layout(constant_id = 0) const bool GUARD = false;
+#endif
 
 const uint TABLES = 1 << 0;
 const uint OUTPUT_TABLE = 1 << 1;
