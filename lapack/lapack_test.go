@@ -92,6 +92,36 @@ func TestASubnormalPivotIsDividedBy(t *testing.T) {
 	}
 }
 
+func TestReciprocalsAndRootsAreAlmostCorrectlyRounded(t *testing.T) {
+	requireRounded[float32](t, 24, 126)
+	requireRounded[float64](t, 53, 1022)
+}
+
+func requireRounded[T float32 | float64](t *testing.T, digits, mostExponent int) {
+	const count = 20000
+	h, random, x, info := shared(t), rand.New(rand.NewPCG(1, 2)), make([]T, count), make([]int32, count)
+	for i := range x {
+		// Some lie at the ends of a binade.
+		fraction := math.Ldexp(random.Float64(), -random.IntN(2)*random.IntN(digits+4))
+		x[i] = T(math.Ldexp([]float64{1 + fraction, 2 - fraction}[i%2], random.IntN(2*mostExponent)-mostExponent))
+	}
+	inverses, roots := up(t, x...), up(t, x...)
+	require.NoError(t, errors.Join(lapack.GetriNpvtStridedBatched(h, 1, inverses, 1, 1, info, count), lapack.PotrfStridedBatched(h, blas.Lower, 1, roots, 1, 1, info, count)))
+	// ulps takes the relative error of y.
+	ulps := func(y T, relative float64) float64 {
+		fraction, _ := math.Frexp(float64(y))
+		return math.Ldexp(math.Abs(relative)*fraction, digits)
+	}
+	for i, y := range down(t, inverses) {
+		require.LessOrEqual(t, ulps(y, math.FMA(float64(x[i]), float64(y), -1)), 0.53, "1/%g", x[i])
+	}
+	for i, y := range down(t, roots) {
+		fraction, exponent := math.Frexp(float64(y))
+		square := math.Ldexp(float64(x[i]), -2*exponent)
+		require.LessOrEqual(t, ulps(y, math.FMA(fraction, fraction, -square)/square/2), 0.53, "√%g", x[i])
+	}
+}
+
 func TestASingularMatrixIsFactoredAndKeepsItsB(t *testing.T) {
 	for _, n := range orders {
 		for _, at := range []int{0, n/2 - 1, n - 2} {

@@ -9,14 +9,14 @@ int factor() {
     STEPS(k, args.cols) {
         Real pivot = realPart(at(k, k));
         if (info == 0 && !isPositiveAndFinite(pivot)) info = k + 1;
-        Real diagonal = root(magnitude(pivot));
-        LINE(i, k + 1, args.cols) put(i, k, divide(at(i, k), diagonal));
+        Real diagonal = root(magnitude(pivot)), inverse = reciprocal(diagonal);
+        LINE(i, k + 1, args.cols) put(i, k, mul(inverse, at(i, k)));
         sync();
         // Conjugated twice, the imaginary part is +0.
         if (teammate == 0 && info != k + 1) put(k, k, conjugated(fromReal(diagonal), conjugates(false)));
         ROWS(i, k + 1, args.cols) {
             T multiplier = at(i, k);
-            COLUMNS(j, k + 1, i + 1) put(i, j, sub(at(i, j), mul(multiplier, conjugate(at(j, k)))));
+            COLUMNS(j, k + 1, i + 1) put(i, j, lessProduct(at(i, j), multiplier, conjugate(at(j, k))));
         }
         sync();
     }

@@ -11,25 +11,26 @@ int pivotRow(int k) {
         Real size = pivotSize(at(i, k));
         if (size > best) best = size, row = i;
     }
-    LEVELS(distance, TEAM) takeBetter(best, row, distance);
+    LEVELS(distance, TEAM) {
+        uvec4 other = exchanged(uvec4(wordsOf(best).xy, row, 0), distance);
+        takeBetter(best, row, realOf(other), int(other.z));
+    }
     return row;
 }
 
 // An invocation keeps to its columns, so swaps need no sync between them.
 void swapRows(int k, int row, int fromColumn) {
-    if (row != k && uint(row) < uint(args.rows)) LINE(j, fromColumn, width) {
+    if (row != k) LINE(j, fromColumn, width) {
         T upper = at(k, j), lower = at(row, j);
         put(k, j, lower);
         put(row, j, upper);
     }
 }
 
-// A pivot that is out of range swaps nothing.
 void applyPivots(bool backwards) {
-    int count = min(args.rows, args.cols);
-    if (FLAG(HAS_LIST)) STEPS(done, count - args.skipped) {
-        int k = backwards ? count - 1 - done : args.skipped + done;
-        swapRows(k, max(loadInteger(list, k, FLAG(WIDE_LIST)), 0) - 1 - args.first, args.cols);
+    if (FLAG(HAS_LIST)) STEPS(done, args.cols) {
+        int k = backwards ? args.cols - 1 - done : done;
+        swapRows(k, givenPivot(list, k), args.cols);
     }
     sync();
 }
@@ -44,9 +45,9 @@ void factor() {
             sync();
         }
         T pivot = at(k, k);
-        if (!isZero(pivot)) LINE(i, k + 1, args.rows) put(i, k, divide(at(i, k), pivot));
+        if (!isZero(pivot)) divideLine(pivot, k, k + 1, args.rows, false);
         sync();
-        eliminate(k, k + 1, args.rows, k + 1, false);
+        eliminate(k, k + 1, args.rows, k + 1, width, false);
     }
 }
 
@@ -56,7 +57,7 @@ int work() {
     ROLLED(stage, 4) {
         bool swaps = stage == (FLAG(TRANSPOSED) ? 3 : 0), upper = stage == 2;
         if (swaps && !FLAG(FACTORS)) applyPivots(FLAG(TRANSPOSED));
-        if (!IN_PLACE && FLAG(SOLVES) && (upper || stage == 1 && !FLAG(FACTORS))) substitute(upper, upper == FLAG(TRANSPOSED), false);
+        if (FLAG(SOLVES) && (upper || stage == 1 && !FLAG(FACTORS))) substitute(upper, upper == FLAG(TRANSPOSED), false);
     }
     return FLAG(HAS_INFO) ? firstZeroOnDiagonal() : 0;
 }

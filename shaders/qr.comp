@@ -3,27 +3,22 @@
 // A = Q·R by Householder reflectors, as LAPACK stores them; B = Q·B, or with TRANSPOSED Qᴴ·B; and least squares.
 // A sum's order follows from the team's shape, and that from the sizes and the type alone.
 #include "skeleton/team.glsl"
+#include "lib/reflector.glsl"
 
 // Turns column k into R's element and the reflector below it, and returns the weight.
-// The column is scaled by a power of two, so that its squares neither overflow nor vanish.
 T reflector(int k) {
     T alpha = at(k, k);
-    Real below = 0, squares = 0;
-    LINE(i, k + 1, args.rows) below = max(below, largestPart(at(i, k)));
-    LEVELS(distance, TEAM) below = max(below, realOf(exchanged(wordsOf(below), distance)));
-    int exponent = clamp(field(max(below, largestPart(alpha))), 1, 2 * BIAS - 1);
-    Real scale = fieldBits(2 * BIAS - exponent);
-    LINE(i, k + 1, args.rows) squares = add(squares, squaredModulus(mul(scale, at(i, k))));
-    LEVELS(distance, TEAM) squares = add(squares, realOf(exchanged(wordsOf(squares), distance)));
-
-    T top = mul(scale, alpha);
-    Real beta = root(magnitude(add(squares, squaredModulus(top)))) | (~realPart(top) & SIGN);
-    T lead = sub(top, fromReal(beta)), inverse = divide(fromReal(ONE), lead);
-    bool reflects = below != 0 || !isReal(alpha);
+    uint below = 0;
+    LINE(i, k + 1, args.rows) below = max(below, topOf(at(i, k)));
+    LEVELS(distance, TEAM) below = max(below, exchanged(uvec4(below, 0, 0, 0), distance).x);
+    Real scale = normalizer(exponentOfColumn(alpha, below)), squares = 0;
+    ROWS(i, k + 1, args.rows) squares = add(squares, squaredModulus(mul(scale, at(i, k))));
+    LEVELS(distance, DOWNS) squares = add(squares, realOf(exchanged(wordsOf(squares), distance)));
+    Reflector found = reflectorOf(alpha, below, squares);
     sync();
-    if (reflects) LINE(i, k, args.rows) put(i, k, i == k ? fromReal(mul(beta, fieldBits(exponent))) : mul(inverse, mul(scale, at(i, k))));
+    LINE(i, k, args.rows) put(i, k, i == k ? found.diagonal : mul(found.inverse, mul(scale, at(i, k))));
     sync();
-    return reflects ? divide(lead, negated(beta)) : T(0);
+    return found.weight;
 }
 
 T reflectorAt(int i, int k) { return i == k ? fromReal(ONE) : at(i, k); }
@@ -33,10 +28,10 @@ void reflectColumns(int k, T weight, int fromColumn) {
     SHARED_OUT(first, fromColumn, width, 0, ACROSSES) {
         int j = first + (teammate >> args.logDowns), end = j < width && !isZero(weight) ? args.rows : 0;
         T product = T(0);
-        ROWS(i, k, end) product = add(product, mul(conjugate(reflectorAt(i, k)), at(i, j)));
+        ROWS(i, k, end) product = plusProduct(product, conjugate(reflectorAt(i, k)), at(i, j));
         LEVELS(distance, DOWNS) product = add(product, element(exchanged(alone(product), distance), 0));
         product = mul(weight, product);
-        ROWS(i, k, end) put(i, j, sub(at(i, j), mul(reflectorAt(i, k), product)));
+        ROWS(i, k, end) put(i, j, lessProduct(at(i, j), reflectorAt(i, k), product));
     }
     sync();
 }
@@ -49,11 +44,8 @@ bvec2 rangeOfColumns(int from, int end) {
 }
 
 // Scales A and B, or if solved undoes that in R, X and the residuals.
-void rescale(int aShift, int bShift, bool solved) {
-    if (aShift != 0 || bShift != 0) COLUMNS(j, 0, width) ROWS(i, 0, args.rows) {
-        int given = j < args.cols ? aShift : bShift, undone = j < args.cols ? (i <= j ? -aShift : 0) : (i < args.cols ? aShift : 0) - bShift;
-        put(i, j, scaled(at(i, j), solved ? undone : given));
-    }
+void rescale(ivec2 shifts, bool solved) {
+    if (shifts != ivec2(0)) COLUMNS(j, 0, width) ROWS(i, 0, args.rows) put(i, j, mul(leastSquaresScale(shifts, i, j, args.cols, solved), at(i, j)));
     sync();
 }
 
@@ -64,7 +56,7 @@ int work() {
     if (solves) {
         shifts = shiftsFor(bvec4(rangeOfColumns(0, args.cols), rangeOfColumns(args.cols, width)));
         sync();
-        rescale(shifts.x, shifts.y, false);
+        rescale(shifts, false);
     }
     STEPS(done, count) {
         int k = FLAG(TRANSPOSED) ? done : count - 1 - done;
@@ -77,7 +69,7 @@ int work() {
     int info = FLAG(HAS_INFO) ? firstZeroOnDiagonal() : 0;
     if (solves) {
         substitute(true, false, false);
-        rescale(shifts.x, shifts.y, true);
+        rescale(shifts, true);
     }
     return info;
 }

@@ -5,7 +5,7 @@ import "slices"
 // WithCalls rewrites the module's list of count calls in a row, none with an argument or a result.
 // The new list has call order[0] of the old one, then call order[1], and so on. It panics if there is no such list.
 func WithCalls(module []byte, count int, order []byte) []byte {
-	const callWords, idBound = 4, 3
+	const callWords = 4
 	words := Words(module)
 	end, run := HeaderWords, 0
 	for op, w := range Instructions(words) {

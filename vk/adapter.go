@@ -70,6 +70,8 @@ type Info struct {
 	Memory        int `json:"memory_bytes"`
 	MaxAllocation int `json:"max_allocation_bytes"`
 	SharedMemory  int `json:"shared_memory_bytes"`
+	// MaxGroupSize is the most invocations in a workgroup.
+	MaxGroupSize int `json:"-"`
 }
 
 // Adapter is a physical device that has not been opened.
@@ -139,6 +141,7 @@ func (in *Instance) describe(index int, handle uintptr) *Adapter {
 		VendorID:     basic.vendorID,
 		DeviceID:     basic.deviceID,
 		SharedMemory: int(basic.limits.maxComputeSharedMemorySize),
+		MaxGroupSize: int(min(basic.limits.maxComputeWorkGroupInvocations, basic.limits.maxComputeWorkGroupSize[0])),
 	}}
 	if version < apiVersion12 {
 		a.Unusable = "lacks Vulkan 1.2"
@@ -199,7 +202,7 @@ func (a *Adapter) measureMemory(p *propertyChain) {
 }
 
 func (a *Adapter) shortcomings(p *propertyChain, f *featureChain) (lacks []string) {
-	const shuffles = subgroupFeatureBasicBit | subgroupFeatureShuffleBit
+	const shuffles = subgroupFeatureBasicBit | subgroupFeatureVoteBit | subgroupFeatureShuffleBit
 	limits := &p.core.properties.limits
 	need := func(has bool, what string) {
 		if !has {
@@ -210,7 +213,7 @@ func (a *Adapter) shortcomings(p *propertyChain, f *featureChain) (lacks []strin
 	need(f.v12.bufferDeviceAddress != 0, "buffer device addresses")
 	need(f.v12.timelineSemaphore != 0, "timeline semaphores")
 	need(f.core.features.shaderInt64 != 0, "64-bit integers")
-	need(p.v11.subgroupSupportedStages&shaderStageComputeBit != 0 && p.v11.subgroupSupportedOperations&shuffles == shuffles, "subgroup shuffles")
+	need(p.v11.subgroupSupportedStages&shaderStageComputeBit != 0 && p.v11.subgroupSupportedOperations&shuffles == shuffles, "subgroup votes and shuffles")
 	need(min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) >= GroupSize, "workgroups of 256")
 	need(limits.maxPushConstantsSize >= PushBytes, "128 bytes of push constants")
 	need(a.Memory > 0, "memory")

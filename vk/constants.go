@@ -55,6 +55,7 @@ const (
 	queueComputeBit  = 0x2
 
 	subgroupFeatureBasicBit   = 0x1
+	subgroupFeatureVoteBit    = 0x2
 	subgroupFeatureShuffleBit = 0x10
 
 	shaderFloatControlsIndependenceNone = 2

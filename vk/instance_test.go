@@ -81,7 +81,7 @@ func TestAnUnusableDeviceSaysWhatItLacks(t *testing.T) {
 		"buffer device addresses, 64-bit integers": doctored(t, "vkGetPhysicalDeviceFeatures2", func(f *featureChain) {
 			f.v12.bufferDeviceAddress, f.core.features.shaderInt64 = 0, 0
 		}),
-		"subgroup shuffles, workgroups of 256": doctored(t, "vkGetPhysicalDeviceProperties2", func(p *propertyChain) {
+		"subgroup votes and shuffles, workgroups of 256": doctored(t, "vkGetPhysicalDeviceProperties2", func(p *propertyChain) {
 			p.v11.subgroupSupportedOperations, p.core.properties.limits.maxComputeWorkGroupInvocations = subgroupFeatureBasicBit, 128
 		}),
 		"memory": doctored(t, "vkGetPhysicalDeviceMemoryProperties", func(m *physicalDeviceMemoryProperties) { m.memoryTypeCount = 0 }),

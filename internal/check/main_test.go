@@ -73,8 +73,8 @@ var sample = sync.OnceValue(func() map[*routine.Signature]bool {
 			launching[name] = append(launching[name], c.Signature)
 		}
 	}
-	// Small real problems have a kernel of their own.
-	chosen := map[*routine.Signature]bool{routine.Gesv.Signatures[0]: true}
+	// LU's tall panels have a kernel of their own.
+	chosen := map[*routine.Signature]bool{routine.Getrf.Signatures[0]: true}
 	for turn, name := range kernels {
 		chosen[launching[name][turn%len(launching[name])]] = true
 	}

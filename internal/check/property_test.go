@@ -1,11 +1,13 @@
 package check
 
 import (
+	"bytes"
 	"flag"
 	"os"
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/vkblas/vkblas/internal/overlap"
 	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/internal/testenv"
+	"github.com/vkblas/vkblas/vk"
 )
 
 // forAll checks a property from a fixed seed, unless -rapid.seed gives another.
@@ -141,6 +144,7 @@ func TestSameBitsWithTheGuardAndInSplitCalls(t *testing.T) {
 			requirePassed(t, runPlan(t, varied, Plan{Level: Full, Digested: slices.DeleteFunc(Full.digestCases(), func(c harness.Case) bool { return !keep(c) })}))
 			forAll(t, func(t *rapid.T, choose harness.Chooser) {
 				c := drawCase(h, choose, keep)
+				c.Portable = c.Portable || c.Routine.Solver && options.ForceGuard // which stops it fusing
 				require.Equal(t, bitsOf(t, h, c, h.Run), bitsOf(t, varied, c, varied.Run), c)
 			})
 		})
@@ -155,4 +159,17 @@ func TestAddressesWithTheTopBitSet(t *testing.T) {
 	plan := Filter{}.Plan(Quick)
 	plan.Cases, plan.Digested = slices.DeleteFunc(plan.Cases, func(c harness.Case) bool { return !isSampled(c) }), nil
 	requirePassed(t, runPlan(t, h, plan))
+}
+
+func TestASolversOwnPipelineHasTheBitsOfTheOneForAnyShape(t *testing.T) {
+	h, own := shared(t), private(t, device.Private{Options: kernel.Options{OwnPipelines: true}})
+	for _, c := range OwnSolvers() {
+		// Lavapipe takes seconds to compile each. The simulated Radeons run them all.
+		if h.Device().Kind == vk.CPU && (c.N > 3 || c.Type() != dtype.F32) {
+			continue
+		}
+		t.Run(c.String(), func(t *testing.T) {
+			assert.True(t, slices.EqualFunc(bitsOf(t, h, c, h.Run), bitsOf(t, own, c, own.Run), bytes.Equal))
+		})
+	}
 }

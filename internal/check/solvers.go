@@ -1,6 +1,9 @@
 package check
 
 import (
+	"math/rand/v2"
+	"slices"
+
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/routine"
 )
@@ -47,6 +50,32 @@ func solverEdges(choose harness.Chooser, family harness.Case, shapes func(*produ
 		// The last shapes take several dispatches. Over its types, a routine meets each orientation there.
 		if add(s, typeRank(family)+i, harness.Kinds[choose(len(harness.Kinds))]); s.m > 64 {
 			add(s, 0, harness.HPL)
+		}
+	}
+	return cases
+}
+
+// OwnSolvers are cases for the pipelines for one shape, which only large batches get unasked. The first shape has teams of one.
+// The others are staged or not, with one row for an invocation or several; and the last have LU's tall panels.
+func OwnSolvers() (cases []harness.Case) {
+	names := []string{"gesv", "getrf", "getrf_npvt", "getri", "getri_npvt_outofplace", "posv", "potrf", "geqrf", "gels", "syevj"}
+	shapes := []shape{{3, 3, 2, 70}, {11, 7, 1, 20}, {21, 18, 1, 11}, {43, 42, 1, 5}, {61, 60, 1, 1}, {300, 40, 1, 2}, {2100, 17, 1, 1}}
+	choose := rand.New(rand.NewPCG(1, 1)).IntN
+	for family := range harness.Families() {
+		if !slices.Contains(names, family.Routine.Name) || family.Type().IsComplex() {
+			continue
+		}
+		for _, s := range shapes {
+			if s.m > 64 && family.Routine != routine.Getrf {
+				break
+			}
+			turned := family.Orientations()
+			c := s.of(turned[choose(len(turned))], routine.Forms[1+len(cases)%2])
+			if c.Data = harness.Mixed; c.Routine == routine.Gels {
+				c.TransA = routine.NoTrans
+			}
+			c.Vary(choose, choose(2) == 1)
+			cases = append(cases, c)
 		}
 	}
 	return cases

@@ -137,11 +137,6 @@ func (l *Library) bind(c *routine.Call, turns *harness.Turns, at Addresses, onHo
 	if function == 0 {
 		return nil, fmt.Errorf("there is no %s", name)
 	}
-	const pointerModeHost, pointerModeDevice = 0, 1
-	mode := uintptr(pointerModeDevice)
-	if onHost {
-		mode = pointerModeHost
-	}
 	args := append([]uintptr{l.handle}, arguments(c, at)...)
 	advance := func() {}
 	if turns != nil {
@@ -160,7 +155,16 @@ func (l *Library) bind(c *routine.Call, turns *harness.Turns, at Addresses, onHo
 		advance()
 		status, _, _ := purego.SyscallN(function, args...)
 		return l.failure(l.cublas, name, status)
-	}, l.call(l.cublas, "cublasSetPointerMode_v2", l.handle, mode)
+	}, l.setPointerMode(onHost)
+}
+
+func (l *Library) setPointerMode(onHost bool) error {
+	const pointerModeHost, pointerModeDevice = 0, 1
+	mode := uintptr(pointerModeDevice)
+	if onHost {
+		mode = pointerModeHost
+	}
+	return l.call(l.cublas, "cublasSetPointerMode_v2", l.handle, mode)
 }
 
 func (l *Library) alloc(size int) (uintptr, error) {

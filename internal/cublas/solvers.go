@@ -78,7 +78,8 @@ func (s *solverState) solverCall(c *routine.Call, at Addresses, call string) (fu
 func (p *Peer) bindSolver(c *routine.Call, at Addresses) (_ func() error, err error) {
 	s := &p.solvers
 	p.host.Pin(s)
-	if err := errors.Join(p.openSolvers(), p.freeExtras()); err != nil {
+	// getrsBatched reads scalars of its own on the host, whatever the mode.
+	if err := errors.Join(p.openSolvers(), p.freeExtras(), p.setPointerMode(true)); err != nil {
 		return nil, err
 	}
 	prepared := func(call string) func() error {

@@ -87,7 +87,7 @@ func compileAll(mesa, name string, filter *regexp.Regexp) (build, error) {
 		if err != nil {
 			return build{}, fmt.Errorf("%s: %w", v, err)
 		}
-		b.Kernels = append(b.Kernels, compiled{v.String(), v.Kernel.Class, v.Limits(), report.Statistics, report.Listings["Assembly"], vk.ValidationMessages() - heard})
+		b.Kernels = append(b.Kernels, compiled{v.String(), v.Kernel.Allowed(v.Type), v.Limits(), report.Statistics, report.Listings["Assembly"], vk.ValidationMessages() - heard})
 		heard = vk.ValidationMessages()
 	}
 	return b, nil

@@ -1,39 +1,55 @@
 package kernel
 
-import "math"
-
 var choleskyKernel = defineSolver("cholesky", "")
 
 // Cholesky factors the lower triangle of A as it is read, and solves for B in the problems that are definite.
 func (s Solver) Cholesky() Job {
 	_, others := s.B.sides()
-	if s.fits(math.MaxInt) {
-		return &team{Solver: s, kernel: choleskyKernel, mode: flagLowerOnly | flagFactors | flagSolves.If(others > 0)}
-	}
-	jobs := s.factorTriangle(nil, 0, s.A.Rows)
-	if others > 0 {
-		jobs = append(jobs, s.aside(s.A.Rows, Solver.SolveCholesky))
-	}
-	return InOrder(jobs...)
+	return s.atOnce(choleskyKernel, flagLowerOnly|flagFactors|flagSolves.If(others > 0), func(s Solver) Job {
+		jobs := s.factorHalves(nil, 0, s.A.Rows)
+		if others > 0 {
+			jobs = append(jobs, s.aside(s.A.Rows, Solver.SolveCholesky))
+		}
+		return InOrder(jobs...)
+	})
 }
 
-// factorTriangle works by halves. It goes on past a pivot that fails, and what it then leaves means nothing.
-func (s Solver) factorTriangle(jobs []Job, first, end int) []Job {
+// factorBlock factors some columns, down to the last row. It goes on past a pivot that fails, and what it then leaves means nothing.
+func (s Solver) factorBlock(jobs []Job, first, end int) []Job {
 	order := end - first
-	if order <= s.room(order) {
-		s.A, s.B = s.A.block(first, first, order, order), Matrix{}
-		return append(jobs, &team{Solver: s, kernel: choleskyKernel, mode: flagLowerOnly | flagFactors, first: first})
+	if order > longestOwn {
+		return s.factorHalves(jobs, first, end)
 	}
-	half := powerOfTwo(order) / 2
-	middle := first + half
-	diagonal, below, rest := s.A.block(first, first, half, half), s.A.block(middle, first, end-middle, half), s.A.block(middle, middle, end-middle, end-middle)
+	part := s
+	part.A, part.B, part.first = s.A.block(first, first, order, order), Matrix{}, first
+	jobs = append(jobs, part.atOnce(choleskyKernel, flagLowerOnly|flagFactors, func(Solver) Job {
+		corner := s
+		corner.A = s.A.block(0, 0, end, end)
+		return InOrder(corner.factorHalves(nil, first, end)...)
+	}))
+	if end == s.A.Rows {
+		return jobs
+	}
 	// X·Lᴴ = B is conj(L)·Xᵀ = Bᵀ, and in an upper triangle's own terms its conjugate.
-	diagonal.Conjugated = true
-	stored := rest.triangle(false, false)
+	part.A.Conjugated = true
+	return append(jobs, s.substitution(part.A.triangle(false, false), s.A.block(end, first, s.A.Rows-end, order).Transpose(false)))
+}
+
+// factorHalves leaves most of the work to large products.
+func (s Solver) factorHalves(jobs []Job, first, end int) []Job {
+	middle := first + powerOfTwo(end-first)/2
+	done, next, rest := middle-first, end-middle, s.A.Rows-end
+	level, stored := s.A.block(middle, first, next, done), s.A.block(middle, middle, next, next).triangle(false, false)
 	stored.Transposed, stored.Conjugated, stored.Hermitian = false, false, true
-	jobs = append(s.factorTriangle(jobs, first, middle),
-		s.substitution(diagonal.triangle(false, false), below.Transpose(false)), TriangleOfProducts(stored, s.subtraction(below, below.Transpose(true), stored)))
-	return s.factorTriangle(jobs, middle, end)
+	jobs = append(s.factorBlock(jobs, first, middle), TriangleOfProducts(stored, s.subtraction(level, level.Transpose(true), stored)))
+	if rest > 0 {
+		left, right, below := s.A.block(end, first, rest, done), level, s.A.block(end, middle, rest, next)
+		if s.A.Transposed {
+			left, right, below = right, left, below.Transpose(true)
+		}
+		jobs = append(jobs, new(s.subtraction(left, right.Transpose(true), below)))
+	}
+	return s.factorBlock(jobs, middle, end)
 }
 
 // SolveCholesky solves for B with the factor in the lower triangle of A as it is read.

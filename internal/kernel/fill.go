@@ -17,3 +17,11 @@ func (e *Elementwise) AsFill() *Elementwise {
 	}
 	return e
 }
+
+// ZeroList clears a list of that length in each batch.
+func ZeroList(t dtype.Type, list Operand, length, batch int) Job {
+	list.Steps[0], list.Steps[1] = t.Size(), 0
+	e := &Elementwise{Kernel: FillVector, Type: t, Dims: [3]int{length, 1, batch}}
+	e.Operands[0] = list
+	return e.AsFill()
+}

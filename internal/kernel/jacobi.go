@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/vkblas/vkblas/internal/dtype"
@@ -14,6 +15,8 @@ const (
 	MaxJacobiOrder = 4096
 	// jacobiBytes is the shader's shared memory.
 	jacobiBytes = 32256
+	// jacobiState is the elements at the start of a problem's slot.
+	jacobiState = 8
 )
 
 // mostSweeps bounds those of any call. The slowest matrices that we know, whose eigenvalues fall geometrically, take half as many.
@@ -33,6 +36,8 @@ type Jacobi struct {
 
 	// workspace holds the problems, if they do not fit shared memory.
 	workspace uint64
+	// own is the pipeline for this order, if it has a group.
+	own teamShape
 }
 
 // jacobiArguments is the push constant block of shaders/jacobi.comp.
@@ -63,7 +68,9 @@ const (
 func (j *Jacobi) even() int { return j.A.Rows + j.A.Rows%2 }
 
 // slot is the elements that a problem takes: its state, a note for each index, the matrix and the vectors.
-func (j *Jacobi) slot() int { return (6 + j.even() + (1+oneIf(j.Vectors))*j.even()*(j.even()+1)) | 1 }
+func (j *Jacobi) slot() int {
+	return (jacobiState + j.even() + (1+oneIf(j.Vectors))*j.even()*(j.even()+1)) | 1
+}
 
 func (j *Jacobi) isSmall() bool { return j.slot()*j.Type.Size() <= jacobiBytes }
 
@@ -73,9 +80,19 @@ func (j Jacobi) Job() Job {
 		j.Tolerance = math.Ldexp(1, map[dtype.Type]int{dtype.F32: -23, dtype.F64: -52}[j.Type.Real()])
 	}
 	// Any matrix meets a tolerance of 1, and a larger one could overflow.
-	if j.Tolerance = min(j.Tolerance, 2); j.isSmall() {
-		return &j
-	}
+	j.Tolerance = min(j.Tolerance, 2)
+	return chosen(func(l *Launcher) Job {
+		if own, gets := j.getsOwn(l); gets {
+			j.own = own
+		}
+		if j.own.group > 0 || j.isSmall() {
+			return &j
+		}
+		return j.inWorkspace()
+	})
+}
+
+func (j Jacobi) inWorkspace() Job {
 	return j.inSlabs(j.slot()*j.Type.Size(), func(slab Solver, first int, workspace uint64) Job {
 		part := j
 		part.Solver, part.workspace = slab, workspace
@@ -89,14 +106,15 @@ func (*Jacobi) Workspace(*Launcher) int { return 0 }
 
 // Append implements Job.
 func (j *Jacobi) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
-	pipeline, err := l.pipeline(l.blank(jacobiKernel, j.Type.String()).with(oneIf(!j.isSmall())))
+	s := cmp.Or(j.own, teamShape{variant: l.blank(jacobiKernel, j.Type.String()).with(oneIf(!j.isSmall())), group: vk.GroupSize})
+	pipeline, err := l.pipeline(s.variant)
 	if err != nil {
 		return nil, err
 	}
 	n, size := j.even(), j.Type.Size()
 	// add runs a phase on so many workgroups for each team, which cost so much each.
 	add := func(phase, turn, team, groups, cost int) {
-		perGroup, first := vk.GroupSize/team, len(commands)
+		perGroup, first := s.group/team, len(commands)
 		for origin, box := range Boxes([3]int{ceilDiv(j.Batch, perGroup), 1, 1}, [3]int{vk.MaxGroups, 1, 1}, l.maxCost/(groups*cost)) {
 			a := j.arguments(l, origin[0]*perGroup, box[0]*perGroup)
 			a.phase, a.turn, a.logTeam = uint32(phase), int32(turn), uint32(log2(team))
@@ -104,10 +122,12 @@ func (j *Jacobi) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comm
 		}
 		together(commands, first)
 	}
-	if j.isSmall() {
+	if s.size > 0 || j.isSmall() {
 		const usualSweeps = 10
-		team := smallestTeam(j.slot(), jacobiBytes/size)
-		add(phaseMeasure, 0, team, 1, min(j.MostSweeps, usualSweeps)*n*2*jacobiBytes)
+		if s.size == 0 {
+			s.size = smallestTeam(j.slot(), jacobiBytes/size)
+		}
+		add(phaseMeasure, 0, s.size, 1, min(j.MostSweeps, usualSweeps)*n*2*s.group/s.size*j.slot()*size)
 		return commands, nil
 	}
 	lines := func(phase, turn, each int) {

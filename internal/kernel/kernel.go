@@ -29,6 +29,8 @@ func (c Class) String() string { return [...]string{"portable", "fused", "matrix
 type Kernel struct {
 	Name  string
 	Class Class
+	// MayFuse lets a portable kernel use the multiply-add of f64 in the jobs that ask for it.
+	MayFuse bool
 	// Types names the builds, mostly after an element type. The shader sees the name as TYPE_NAME.
 	Types []string
 	// Source is the file under shaders/, by default Name.comp, and Defines are macros that it is built with.
@@ -39,6 +41,8 @@ type Kernel struct {
 	constants []string
 	// switches are the places among those of booleans that guard much code, which is dropped where they are false.
 	switches []int
+	// unrolls says that loops which constants count are spelt out before the driver sees them.
+	unrolls bool
 	// variants specializes the blank v in every way that a job on t can ask for.
 	variants func(t *target, v Variant) []Variant
 	limits   func(v Variant) Limits
@@ -79,6 +83,11 @@ func define(k Kernel) *Kernel {
 	}
 	All = append(All, &k)
 	return &k
+}
+
+// Allowed is the class whose operations a build may have.
+func (k *Kernel) Allowed(typeName string) Class {
+	return max(k.Class, Fused*Class(oneIf(k.MayFuse && typeName == "f64")))
 }
 
 // Module returns the SPIR-V of one build.
@@ -123,6 +132,9 @@ func (v Variant) Shader(device vk.Info) (vk.Shader, error) {
 	constants := []uint32{uint32(oneIf(v.Guard))}
 	for i := range v.Kernel.constants {
 		constants = append(constants, uint32(v.values[i]))
+	}
+	if err == nil && v.Kernel.unrolls {
+		code = spirv.Unrolled(code, constants)
 	}
 	return vk.Shader{
 		Code: code, Constants: constants, UsesMatrixUnits: v.Kernel.Class == MatrixUnit,

@@ -32,6 +32,7 @@ type Options struct {
 	// ForceGuard runs the subnormal guard even where the device keeps subnormals.
 	ForceGuard bool
 	// FarLines and OwnPipelines give every product the pipeline for lines that lie far apart, and for one small shape.
+	// The second does that for solvers too.
 	FarLines, OwnPipelines bool
 	// ReplaceModule may return other SPIR-V for a build of a kernel. Several goroutines may call it at once.
 	ReplaceModule func(kernel, typeName string, module []byte) []byte
@@ -52,7 +53,7 @@ type Launcher struct {
 	pipelines map[Variant]func() (vk.Pipeline, error)
 	// These are for one shape of small problem, which a job gets from ownPipelineBytes on.
 	ownPlans         map[smallShape]func() smallPlan
-	ownStaged        map[Variant]bool
+	admitted         map[*Kernel][]Variant
 	ownPipelineBytes int
 	// users holds the pipelines of users' shaders, by the hash of their code.
 	users sync.Map
@@ -62,7 +63,7 @@ type Launcher struct {
 func New(device *vk.Device, options Options) (*Launcher, error) {
 	l := &Launcher{
 		target: target{Info: device.Info(), panelBytes: panelBytes}, device: device, options: options, maxCost: device.MaxSubmission(),
-		pipelines: map[Variant]func() (vk.Pipeline, error){}, ownPlans: map[smallShape]func() smallPlan{}, ownStaged: map[Variant]bool{},
+		pipelines: map[Variant]func() (vk.Pipeline, error){}, ownPlans: map[smallShape]func() smallPlan{}, admitted: map[*Kernel][]Variant{},
 		ownPipelineBytes: ownPipelineBytes,
 	}
 	l.panelBytes *= oneIf(!options.FarLines)
@@ -95,6 +96,20 @@ func (l *Launcher) Built() []Variant {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	return slices.Collect(maps.Keys(l.pipelines))
+}
+
+// admits is false of a new pipeline for one shape once its kernel has too many.
+func (l *Launcher) admits(v Variant) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	known := l.admitted[v.Kernel]
+	if slices.Contains(known, v) {
+		return true
+	}
+	if len(known) < mostOwnPipelines {
+		l.admitted[v.Kernel] = append(known, v)
+	}
+	return len(known) < mostOwnPipelines
 }
 
 // flopCost is the vk.Command cost of flops operations on t: the bytes that would take as long to move. MaxSubmission

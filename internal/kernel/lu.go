@@ -1,19 +1,16 @@
 package kernel
 
-import (
-	"math"
-	"slices"
-)
-
-var luKernel = defineSolver("lu", "in_place")
+var luKernel = defineSolver("lu", "")
 
 // LU factors A, with pivots if there is a list, and solves for B in the problems that are not singular.
 func (s Solver) LU() Job {
+	_, others := s.B.sides()
+	return s.atOnce(luKernel, flagFactors|flagSolves.If(others > 0), Solver.luInSteps)
+}
+
+func (s Solver) luInSteps() Job {
 	rows, cols := s.A.sides()
 	_, others := s.B.sides()
-	if s.fits(math.MaxInt) {
-		return &team{Solver: s, kernel: luKernel, mode: flagFactors | flagSolves.If(others > 0)}
-	}
 	jobs := s.factorColumns(nil, 0, min(rows, cols))
 	if cols > rows {
 		jobs = s.updateColumns(jobs, 0, rows, cols)
@@ -27,12 +24,35 @@ func (s Solver) LU() Job {
 // factorColumns works by halves, which leaves most of the work to large products.
 func (s Solver) factorColumns(jobs []Job, first, end int) []Job {
 	rows, _ := s.A.sides()
-	if width := end - first; width <= max(s.panelWidth(rows-first), s.room(rows-first)) {
-		return append(jobs, s.panel(luKernel, flagFactors, first, width, Matrix{}))
+	if job := s.panel(first, end-first, s.List.size(), Matrix{}).factorPanel(); job != nil {
+		return append(jobs, job)
 	}
 	middle := first + powerOfTwo(end-first)/2
 	jobs = s.updateColumns(s.factorColumns(jobs, first, middle), first, middle, end)
 	return s.swapRows(s.factorColumns(jobs, middle, end), middle, end, s.A.block(middle, first, rows-middle, middle-first))
+}
+
+// factorPanel is nil for a panel that is better cut in two. Whichever kernel takes it, the bits are the same.
+func (s Solver) factorPanel() Job {
+	rows, cols := s.A.sides()
+	whole := &team{s, luKernel, flagFactors}
+	switch {
+	case cols > widestPanel && (rows > longestOwn || !s.fits(0)):
+		return nil
+	case s.fits(0):
+		return whole
+	case whole.hasOwnShape():
+		return chosen(func(l *Launcher) Job {
+			if _, gets := whole.getsOwn(l); gets {
+				return whole
+			}
+			return s.byColumns()
+		})
+	case s.room(rows) < fewColumns && (rows > s.tallestOwn() || s.Type.IsComplex()):
+		return s.byColumns()
+	default:
+		return nil
+	}
 }
 
 // updateColumns applies the factors from first up to middle to the columns from there up to end.
@@ -52,18 +72,7 @@ func (s Solver) swapRows(jobs []Job, first, end int, block Matrix) []Job {
 	if s.List.Base == 0 {
 		return jobs
 	}
-	// Lavapipe cuts a longer run short.
-	const mostAtOnce = 1 << 13
-	var runs []Job
-	for done := 0; done < end-first; done += mostAtOnce {
-		swaps := s.on(s.A, block).panel(luKernel, flagTransposed.If(s.A.Transposed), first, min(done+mostAtOnce, end-first), block)
-		swaps.onlyPivots, swaps.skipped = true, done
-		runs = append(runs, swaps)
-	}
-	if s.A.Transposed {
-		slices.Reverse(runs)
-	}
-	return append(jobs, runs...)
+	return append(jobs, &swaps{s.on(s.A, block).panel(first, end-first, s.List.size(), block)})
 }
 
 // SolveLU solves for B with the factors in A, which may be transposed.
@@ -83,10 +92,9 @@ func (s Solver) SolveLU() Job {
 // It solves X·A = I, as LAPACK does, so that the residual on that side is the small one.
 func (s Solver) InvertLU() Job {
 	s.A, s.B = s.A.Transpose(false), s.B.Transpose(false)
-	if s.fits(math.MaxInt) {
-		return &team{Solver: s, kernel: luKernel, mode: flagSolves | flagTransposed | flagIdentity}
-	}
-	singular := s
-	singular.B, singular.List = Matrix{}, Numbers{}
-	return InOrder(&team{Solver: singular, kernel: luKernel, onlyPivots: true}, s.fromIdentity(Solver.SolveLU))
+	return s.atOnce(luKernel, flagSolves|flagTransposed|flagIdentity, func(s Solver) Job {
+		singular := s
+		singular.B, singular.List = Matrix{}, Numbers{}
+		return InOrder(&swaps{singular}, s.fromIdentity(Solver.SolveLU))
+	})
 }

@@ -40,16 +40,6 @@ func (l *Launcher) staged(m *Matvec, solves bool) (s staged, ok bool) {
 	return s, s.perGroup > 0 && l.admits(s.variant)
 }
 
-// admits is false of a new pipeline once the launcher has met too many.
-func (l *Launcher) admits(v Variant) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.ownStaged) < mostOwnPipelines {
-		l.ownStaged[v] = true
-	}
-	return l.ownStaged[v]
-}
-
 // stage has a perGroup of 0 if the shader cannot take the shape.
 func (m *Matvec) stage(blank Variant, solves bool) staged {
 	const mostPasses, mostPackets, mostRows, shortestStretch, longestSolve = 4, 17, 8, 32, 64

@@ -3,7 +3,6 @@ package kernel
 import (
 	"cmp"
 
-	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -35,11 +34,6 @@ func (s Solver) inPlace(m Matrix, mode Flags, aShift, bShift int32) Job {
 	rows, _ := m.sides()
 	s.solvedRows = rows
 	return &move{s.on(m, m), rows, mode, [2]int32{aShift, bShift}}
-}
-
-// ZeroList clears a list of that length in each batch.
-func ZeroList(t dtype.Type, list Operand, length, batch int) Job {
-	return &move{Solver: Solver{Type: t, Batch: batch, B: Matrix{Operand: list, Shape: Dense(length, 1, 0)}}}
 }
 
 // moveArguments is the push constant block of shaders/move.comp.

@@ -1,23 +1,24 @@
 package kernel
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 var qrKernel = defineSolver("qr", "in_place")
 
 // QR factors A, with the reflectors' weights in the list. An info says where R has its first zero on the diagonal.
-func (s Solver) QR() Job {
-	const factors = flagFactors | flagTransposed
+func (s Solver) QR() Job { return s.atOnce(qrKernel, flagFactors|flagTransposed, Solver.qrInSteps) }
+
+func (s Solver) qrInSteps() Job {
+	factor := func(first, width int) Job {
+		return &team{s.panel(first, width, s.Type.Size(), Matrix{}), qrKernel, flagFactors | flagTransposed}
+	}
 	rows, cols := s.A.sides()
 	var jobs []Job
 	for first := 0; first < min(rows, cols); {
 		if rest := cols - first; rest <= s.room(rows-first) {
-			return InOrder(append(jobs, s.panel(qrKernel, factors, first, rest, Matrix{}))...)
+			return InOrder(append(jobs, factor(first, rest))...)
 		}
 		width := min(s.panelWidth(rows-first), rows-first, cols-first)
-		if jobs = append(jobs, s.panel(qrKernel, factors, first, width, Matrix{})); first+width < cols {
+		if jobs = append(jobs, factor(first, width)); first+width < cols {
 			jobs = append(jobs, s.reflections(first, width, s.A.after(first, first+width), true))
 		}
 		first += width
@@ -27,7 +28,7 @@ func (s Solver) QR() Job {
 
 // reflections applies a panel's to a block that starts in its first row.
 func (s Solver) reflections(first, width int, block Matrix, adjoint bool) Job {
-	return s.on(s.A, block).panel(qrKernel, flagTransposed.If(adjoint), first, width, block)
+	return &team{s.on(s.A, block).panel(first, width, s.Type.Size(), block), qrKernel, flagTransposed.If(adjoint)}
 }
 
 // ApplyQ is B = Q·B or Qᴴ·B, where each column of A is a reflector.
@@ -53,15 +54,20 @@ func (s Solver) FormQ(count int) Job {
 // LeastSquares factors A, which has no more columns than rows, and solves for B in the problems of full rank.
 // It finds the X that minimizes A·X − B, or with shortest the least X for which Aᴴ·X = B. An A without columns gives zeros.
 func (s Solver) LeastSquares(shortest bool) Job {
-	rows, cols := s.A.sides()
-	switch {
+	switch _, cols := s.A.sides(); {
 	case cols == 0:
 		zeros := &move{Solver: s.on(Matrix{}, s.B)}
 		s.A, s.B = Matrix{}, Matrix{}
 		return InOrder(zeros, &team{Solver: s, kernel: qrKernel}) // which only writes the info
-	case !shortest && s.fits(math.MaxInt):
-		return &team{Solver: s, kernel: qrKernel, mode: flagFactors | flagTransposed | flagSolves}
+	case shortest:
+		return s.leastSquaresInSteps(true)
+	default:
+		return s.atOnce(qrKernel, flagFactors|flagTransposed|flagSolves, func(s Solver) Job { return s.leastSquaresInSteps(false) })
 	}
+}
+
+func (s Solver) leastSquaresInSteps(shortest bool) Job {
+	rows, cols := s.A.sides()
 	given, solve := rows, func(s Solver) Job {
 		return InOrder(s.ApplyQ(true), s.substitution(s.A.triangle(true, false), s.B))
 	}
@@ -78,7 +84,7 @@ func (s Solver) LeastSquares(shortest bool) Job {
 		return InOrder(
 			ZeroList(s.Type, Operand{Base: workspace, Steps: [3]int{2: rangeBytes}}, rangeBytes/s.Type.Size(), slab.Batch),
 			slab.inPlace(slab.A, flagMeasures, 1, 0), slab.inPlace(slab.B.block(0, 0, given, others), flagMeasures, 0, 1),
-			slab.inPlace(slab.A, 0, 1, 0), slab.QR(), slab.aside(given, solve), slab.inPlace(slab.A.block(0, 0, cols, cols), flagUpperOnly, -1, 0),
+			slab.inPlace(slab.A, 0, 1, 0), slab.qrInSteps(), slab.aside(given, solve), slab.inPlace(slab.A.block(0, 0, cols, cols), flagUpperOnly, -1, 0),
 		)
 	})
 }

@@ -11,9 +11,8 @@ const MaxSolverSide = 1 << 21
 
 // Solver holds the operands of a factorization or a solve. Its methods return the jobs.
 type Solver struct {
-	Type  dtype.Type
-	Batch int
-	// Portable is for the products between panels. The solvers' own kernels always are.
+	Type     dtype.Type
+	Batch    int
 	Portable bool
 	// The matrices are in full storage. B has no columns where there is nothing to solve for.
 	A, B Matrix
@@ -21,6 +20,10 @@ type Solver struct {
 	List, Info Numbers
 
 	scaling
+	// first is the row and column of the caller's matrix at which A starts.
+	first int
+	// bytes are those of the caller's A, once this is a part of its work.
+	bytes int
 }
 
 // Numbers is an operand of integers or reals, which if Wide have 64 bits.
@@ -52,12 +55,15 @@ const (
 	flagLowerOnly
 	flagIdentity
 	flagTransposed
+	flagFuses
 )
 
 func (s *Solver) flags() Flags {
 	return flagTables.If(s.A.Table) | flagOutputTable.If(s.B.Table) | flagListTable.If(s.List.Table) | Conjugate.If(s.A.Conjugated) |
-		conjugateSecond.If(s.B.Conjugated) | flagWideList.If(s.List.Wide) | flagWideInfo.If(s.Info.Wide)
+		conjugateSecond.If(s.B.Conjugated) | flagWideList.If(s.List.Wide) | flagWideInfo.If(s.Info.Wide) | flagFuses.If(s.fuses())
 }
+
+func (s *Solver) fuses() bool { return s.Type == dtype.F64 && !s.Portable }
 
 // from is count problems from first on.
 func (s Solver) from(first, count int) Solver {
@@ -128,7 +134,7 @@ func (s Solver) substitution(t, x Matrix) Job {
 func (s Solver) subtraction(a, b, c Matrix) Gemm {
 	g := Gemm{
 		Input: s.Type, Output: s.Type, Batch: s.Batch, Portable: s.Portable, A: a.origin(s.Type), B: b.origin(s.Type), C: c.origin(s.Type), D: c.origin(s.Type),
-		ConjugateA: a.Conjugated, ConjugateB: b.Conjugated, Scalars: [2]Scalar{{Value: -1}, {Value: 1}},
+		ConjugateA: a.Conjugated, ConjugateB: b.Conjugated, Scalars: subtracting,
 	}
 	g.M, g.K = a.sides()
 	_, g.N = b.sides()

@@ -8,27 +8,12 @@ import (
 
 // defineSolver describes a kernel with a variant for problems that do not fit shared memory, if outside names one.
 func defineSolver(name, outside string) *Kernel {
-	k := Kernel{Name: name, Types: classicTypes, limits: func(Variant) Limits { return Limits{Waves: 2} }} // shared memory allows no more
+	k := Kernel{Name: name, MayFuse: true, Types: classicTypes, limits: func(Variant) Limits { return Limits{Waves: 2} }} // shared memory allows no more
 	if outside != "" {
 		k.constants, k.variants = []string{outside}, func(_ *target, v Variant) []Variant { return []Variant{v, v.with(1)} }
 	}
 	return define(k)
 }
-
-// The sizes of shaders/small_factor.comp.
-const smallFactorGroup, fewestSmallRows, mostSmallRows = 64, 4, 32
-
-// smallFactorKernel has the bits of the LU and Cholesky kernels. With the guard it would be too long to unroll.
-var smallFactorKernel = define(Kernel{
-	Name: "small_factor", Types: realTypes, constants: []string{"rows", "cholesky"},
-	variants: func(_ *target, v Variant) (all []Variant) {
-		for rows := fewestSmallRows; rows <= mostSmallRows && !v.Guard; rows *= 2 {
-			all = append(all, v.with(rows), v.with(rows, 1))
-		}
-		return all
-	},
-	limits: func(Variant) Limits { return Limits{Waves: 1} }, // shared memory is the limit
-})
 
 // teamBytes is the shared memory of shaders/skeleton/team.glsl.
 const teamBytes = 28160
@@ -38,12 +23,6 @@ type team struct {
 	Solver
 	kernel *Kernel
 	mode   Flags
-	// first is the row and column of the caller's matrix at which A starts.
-	first int
-	// onlyPivots says that A is not worked on, but for its pivots and its diagonal.
-	onlyPivots bool
-	// skipped counts the first pivots, which are not applied.
-	skipped int
 }
 
 // teamArguments is the push constant block of shaders/lib/teams.glsl.
@@ -54,8 +33,19 @@ type teamArguments struct {
 	rows, cols, others, chunk, first int32
 	logTeam, logDowns, slot, batches uint32
 	flags                            Flags
-	skipped                          int32
-	_                                [3]uint32
+	workspace                        uint64
+	step, _                          int32
+}
+
+// arguments leaves out the team's shape.
+func (s *Solver) arguments(l *Launcher, mode Flags) teamArguments {
+	rows, cols := s.A.sides()
+	_, others := s.B.sides()
+	return teamArguments{
+		a: l.start(new(s.A.origin(s.Type))), b: l.start(new(s.B.origin(s.Type))), list: l.start(&s.List.Operand), info: s.Info.address(l, 0),
+		aSteps: s.A.steps(), bSteps: s.B.steps(), rows: int32(rows), cols: int32(cols), others: int32(others), first: int32(s.first), batches: uint32(s.Batch),
+		flags: s.flags() | mode | flagHasList.If(s.List.Base != 0) | flagHasInfo.If(s.Info.Base != 0) | flagContinues.If(s.first > 0),
+	}
 }
 
 // room is how many columns of that many rows fit shared memory.
@@ -94,13 +84,10 @@ func (t *team) shape(l *Launcher) teamShape {
 	s := teamShape{variant: l.blank(t.kernel, t.Type.String()), group: vk.GroupSize}
 	rows, cols := t.A.sides()
 	_, others := t.B.sides()
+	if own, gets := t.getsOwn(l); gets {
+		return own
+	}
 	switch {
-	case t.onlyPivots:
-		s.variant, s.size, s.downs = s.variant.with(1), min(powerOfTwo(others), vk.GroupSize), 1
-		s.chunk = s.size
-	case t.kernel != qrKernel && t.mode&flagFactors != 0 && rows == cols && rows <= mostSmallRows && others <= 1 && !t.Type.IsComplex() && !s.variant.Guard:
-		s.group, s.size, s.downs, s.chunk = smallFactorGroup, max(powerOfTwo(rows), fewestSmallRows), 1, others
-		s.variant = l.blank(smallFactorKernel, t.Type.String()).with(s.size, oneIf(t.kernel == choleskyKernel))
 	case t.fits(fewColumns):
 		const widest = 64
 		if s.chunk = others; t.mode&(flagFactors|flagIdentity) == 0 {
@@ -111,6 +98,9 @@ func (t *team) shape(l *Launcher) teamShape {
 		// A column's sum is cheapest in few hands. Other work has none, and is cheapest by rows.
 		if s.downs = min(s.size, powerOfTwo(rows)); t.kernel == qrKernel {
 			s.downs = max(s.size/powerOfTwo(cols+s.chunk), 1)
+		}
+		if t.kernel == qrKernel && t.hasOwnShape() {
+			s.downs = 1
 		}
 	default:
 		s.variant, s.size, s.downs = s.variant.with(1), vk.GroupSize, min(max(powerOfTwo(rows)/8, 32), vk.GroupSize)
@@ -130,20 +120,14 @@ func (t *team) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comman
 	rows, cols := t.A.sides()
 	_, others := t.B.sides()
 	perGroup, first := s.group/s.size, len(commands)
-	// A term costs about as much as loading it, and a swap four cache lines.
+	// A term costs about as much as loading it.
 	cost := perGroup * (min(rows, cols)*rows*(cols+s.chunk)*t.Type.Size() + 64)
-	if t.onlyPivots {
-		cost = vk.GroupSize * min(rows, cols) * 4 * 64
-	}
 	groups := [3]int{max(ceilDiv(others, max(s.chunk, 1)), 1), ceilDiv(t.Batch, perGroup), 1}
 	for origin, box := range Boxes(groups, [3]int{vk.MaxGroups, vk.MaxGroups, 1}, l.maxCost/cost) {
 		part, column := t.from(origin[1]*perGroup, min(t.Batch-origin[1]*perGroup, box[1]*perGroup)), origin[0]*s.chunk
-		a := teamArguments{
-			a: l.start(new(part.A.origin(t.Type))), b: l.start(new(new(part.B.after(0, column)).origin(t.Type))), list: l.start(&part.List.Operand), info: part.Info.address(l, 0),
-			aSteps: t.A.steps(), bSteps: t.B.steps(), rows: int32(rows), cols: int32(cols), others: int32(others - column), chunk: int32(s.chunk), first: int32(t.first), skipped: int32(t.skipped),
-			logTeam: uint32(log2(s.size)), logDowns: uint32(log2(s.downs)), slot: uint32(s.slot), batches: uint32(part.Batch),
-			flags: t.flags() | t.mode | flagHasList.If(t.List.Base != 0) | flagHasInfo.If(t.Info.Base != 0) | flagContinues.If(t.first > 0),
-		}
+		part.B = part.B.after(0, column)
+		a := part.arguments(l, t.mode)
+		a.chunk, a.logTeam, a.logDowns, a.slot = int32(s.chunk), uint32(log2(s.size)), uint32(log2(s.downs)), uint32(s.slot)
 		commands = append(commands, dispatch(pipeline, &a, box[0], box[1], l.costOfGroups(box[0]*box[1], cost)))
 	}
 	return together(commands, first), nil
@@ -155,13 +139,9 @@ func (l *Launcher) costOfGroups(count, each int) int {
 	return max(count*each, min(sideBySide*each, l.maxCost))
 }
 
-// panel is the job on the block of A from (first, first) down, with the list's entries for it.
-func (s Solver) panel(k *Kernel, mode Flags, first, width int, b Matrix) *team {
+// panel is the block of A from (first, first) down, with the list's entries for it, which have so many bytes.
+func (s Solver) panel(first, width, entry int, b Matrix) Solver {
 	rows, _ := s.A.sides()
-	entry := s.Type.Size()
-	if k == luKernel {
-		entry = s.List.size()
-	}
-	s.A, s.B, s.List.Offset = s.A.block(first, first, rows-first, width), b, s.List.Offset+first*entry
-	return &team{Solver: s, kernel: k, mode: mode, first: first}
+	s.A, s.B, s.List.Offset, s.first = s.A.block(first, first, rows-first, width), b, s.List.Offset+first*entry, first
+	return s
 }

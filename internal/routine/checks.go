@@ -171,10 +171,7 @@ const (
 
 // CheckLimits holds our own limits on sizes, which rocBLAS does not have.
 func (c *Call) CheckLimits() error {
-	if c.Routine.Solver {
-		return cmp.Or(c.checkSolverSizes(), c.checkMatrixLimits())
-	}
-	if c.Routine.Product {
+	if c.Routine.Product || c.Routine.Solver {
 		return c.checkMatrixLimits()
 	}
 	if dims := c.Dims(); volume(dims) > MaxWork {

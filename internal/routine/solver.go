@@ -41,9 +41,19 @@ func list(name string, access Access, length Dim) OperandSpec {
 	return OperandSpec{Name: name, Kind: List, Access: access, Rows: length}
 }
 
-func shorterSide(v *Ints) *Int { return map[bool]*Int{true: M, false: N}[v.M <= v.N] }
+func shorterSide(v *Ints) *Int {
+	if v.M <= v.N {
+		return M
+	}
+	return N
+}
 
-func longerSide(v *Ints) *Int { return map[bool]*Int{true: N, false: M}[v.M <= v.N] }
+func longerSide(v *Ints) *Int {
+	if v.M <= v.N {
+		return N
+	}
+	return M
+}
 
 // The operands of a solver that do not have its matrices' type.
 var (

@@ -100,7 +100,7 @@ func (m module) build(recipe string) (string, error) {
 			return "", err
 		}
 	}
-	if err := checkArithmetic(code, m.Class); err != nil {
+	if err := checkArithmetic(code, m.Allowed(m.typeName)); err != nil {
 		return "", err
 	}
 	var packed bytes.Buffer

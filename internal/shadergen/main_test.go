@@ -23,7 +23,7 @@ func TestEveryModuleIsCurrentAndOfItsClass(t *testing.T) {
 			require.NotEmpty(t, stamp, "%s is stale: run make shaders", m.file())
 			code, err := k.Module(typeName)
 			require.NoError(t, err)
-			assert.NoError(t, checkArithmetic(code, k.Class), m.file())
+			assert.NoError(t, checkArithmetic(code, k.Allowed(typeName)), m.file())
 		}
 	}
 }

@@ -303,4 +303,5 @@ func (pl *plan) startup() {
 	pl.add(firstProduct.by(coldStart), Target{US: 0.5e6})
 	pl.add(firstProduct.by(warmStart), Target{})
 	pl.add(smallProducts, Target{US: 10e6})
+	pl.add(firstSolve.by(coldStart), Target{US: 1e6})
 }

@@ -29,6 +29,9 @@ func (pl *plan) solving(r *routine.Routine, t dtype.Type, n, turn int) problem {
 	return p.withOwnSizes()
 }
 
+// firstSolve is large enough for a pipeline of its own.
+var firstSolve = problem{routine: routine.Gesv, typ: dtype.F32, form: routine.StridedBatched, bare: true, Ints: routine.Ints{M: 20, N: 20, K: 1, Batch: 1000}}.withOwnSizes()
+
 var realTypes = []dtype.Type{dtype.F32, dtype.F64}
 
 // solvers has every routine and type at one order.

@@ -25,7 +25,7 @@ const (
 // firstWork lists the problems of a process whose start is timed.
 func firstWork(name string) []problem {
 	if name != string(manyShapes) {
-		return map[string][]problem{smallDot.routine.Name: {smallDot.by(blocking)}, firstProduct.routine.Name: {firstProduct}}[name]
+		return map[string][]problem{smallDot.routine.Name: {smallDot.by(blocking)}, firstProduct.routine.Name: {firstProduct}, firstSolve.routine.Name: {firstSolve}}[name]
 	}
 	p, random := smallProducts, rand.New(rand.NewPCG(0, 0))
 	problems := make([]problem, p.Batch)

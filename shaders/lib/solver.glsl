@@ -1,12 +1,11 @@
 // What the solvers share. internal/kernel/solver.go is the other side. Their arithmetic is always careful.
 #include "lib/stored.glsl"
-#include "lib/divide.glsl"
-#include "lib/root.glsl"
 
 // The operand is an array of pointers, as A is with TABLES and B with OUTPUT_TABLE.
 const uint LIST_TABLE = 1 << 15;
 // These integers have 64 bits.
 const uint WIDE_LIST = 1 << 16, WIDE_INFO = 1 << 17;
+const uint FUSES = 1 << 26;
 
 // What the invocations of a workgroup hand one another in device memory.
 BLOCK(ALIGNMENT) coherent buffer Common { T value; };
@@ -36,15 +35,24 @@ int over(int n, uint inverse) {
 
 T conjugate(T x) { return conjugated(x, true); }
 Real squaredModulus(Real x) { return mul(x, x); }
+Real squaredModulus(Pair x) { return add(mul(x.x, x.x), mul(x.y, x.y)); }
 Real largestPart(Real x) { return magnitude(x); }
 Real largestPart(Pair x) { return max(magnitude(x.x), magnitude(x.y)); }
 
-// The square root of anything that is not negative.
-Real root(Real x) {
-    bool subnormal = field(x) == 0, ordinary = !isZero(x) && isFinite(x);
-    Real found = squareRoot(!ordinary ? ONE : subnormal ? lifted(x) : x);
-    return !ordinary ? x : subnormal ? found - fieldBits(LIFT / 2) : found;
-}
+// Only f64 may use the device's multiply-add: that of f32 flushes subnormals on Polaris and on NVIDIA.
+#ifndef NEVER_GUARDED
+bool fuses = false;
+#endif
+
+#if defined(TYPE_F64)
+T plusProduct(T c, T a, T b) { return fuses ? asReal(fma(asFloat(a), asFloat(b), asFloat(c))) : add(c, mul(a, b)); }
+T lessProduct(T c, T a, T b) { return fuses ? asReal(fma(-asFloat(a), asFloat(b), asFloat(c))) : sub(c, mul(a, b)); }
+#else
+#define plusProduct(c, a, b) add(c, mul(a, b))
+#define lessProduct(c, a, b) sub(c, mul(a, b))
+#endif
+
+#include "lib/newton.glsl"
 
 // Least squares moves a matrix whose largest element is within MARGIN binades of an end of the range away from that, as LAPACK does.
 const int MARGIN = MANTISSA + 1;

@@ -18,9 +18,9 @@ layout(push_constant) uniform Arguments {
     int rows, cols, others, chunk, first;
     // Of a team's 2^logTeam invocations, 2^logDowns stand side by side in a column. A problem has slot elements of shared memory.
     uint logTeam, logDowns, slot, batches, flags;
-    // So many of the list's pivots are left to other dispatches.
-    int skipped;
-    uint unused[3];
+    Address workspace;
+    // The column at which a dispatch of lu_swaps or lu_column starts.
+    int step, unused;
 } args;
 
 // A driver may run narrower subgroups than it reports.
@@ -50,9 +50,21 @@ uvec4 wordsOf(Real x) { return alone(fromReal(x)); }
 Real realOf(uvec4 words) { return realPart(element(words, 0)); }
 
 // Keeps the better of two candidates for a pivot: the larger, or else the first. Every NaN counts as the same, and as larger than Inf.
-void takeBetter(inout Real size, inout int row, uint distance) {
-    uvec4 other = exchanged(uvec4(wordsOf(size).xy, row, 0), distance);
-    if (realOf(other) > size || realOf(other) == size && int(other.z) < row) size = realOf(other), row = int(other.z);
+void takeBetter(inout Real size, inout int row, Real otherSize, int otherRow) {
+    row = otherSize > size ? otherRow : otherSize == size ? min(row, otherRow) : row;
+    size = max(size, otherSize);
+}
+
+// The same among a run of neighbours that can shuffle.
+#define LONGEST_RUN (FULL_SUBGROUPS ? min(gl_SubgroupSize, 32) : 1)
+void takeBestOf(inout Real size, inout int row, uint run) {
+    UNROLL(level, 5) if (1 << level < run) takeBetter(size, row, shuffled(size, 1 << level), int(shuffled(uint(row), 1 << level)));
+}
+
+// The row that the list swaps with row k. A pivot that is out of range swaps nothing.
+int givenPivot(Address list, int k) {
+    uint row = uint(loadInteger(list, k, FLAG(WIDE_LIST))) - 1 - args.first;
+    return row < args.rows ? int(row) : k;
 }
 
 Real pivotSize(T x) { return min(absSum(x), INF + 1); }

@@ -49,22 +49,34 @@ void sync() {
     barrier();
 }
 
-// Takes multiples of row k out of some rows, from one column on. The multipliers are in column k, or if mirrored in row k.
-void eliminate(int k, int fromRow, int endRow, int fromColumn, bool mirrored) {
-    if (fromColumn < width) ROWS(i, fromRow, endRow) {
+// Takes multiples of row k out of some rows, in some columns. The multipliers are in column k, or if mirrored in row k.
+void eliminate(int k, int fromRow, int endRow, int fromColumn, int endColumn, bool mirrored) {
+    if (fromColumn < endColumn) ROWS(i, fromRow, endRow) {
         T multiplier = conjugated(mirrored ? at(k, i) : at(i, k), mirrored);
-        COLUMNS(j, fromColumn, width) put(i, j, sub(at(i, j), mul(multiplier, at(k, j))));
+        COLUMNS(j, fromColumn, endColumn) put(i, j, lessProduct(at(i, j), multiplier, at(k, j)));
     }
     sync();
+}
+
+// Divides a part of column k, or of row k.
+void divideLine(T by, int k, int from, int end, bool row) {
+    if (from + teammate >= end) return;
+    Divisor divisor = divisorOf(by);
+    LINE(other, from, end) {
+        ivec2 place = row ? ivec2(k, other) : ivec2(other, k);
+        put(place.x, place.y, divided(at(place.x, place.y), divisor));
+    }
 }
 
 // Solves for B with a triangle of A, or if mirrored with the conjugate transpose of the other.
 void substitute(bool upper, bool unit, bool mirrored) {
     STEPS(done, args.cols) {
         int k = upper ? args.cols - 1 - done : done;
-        if (!unit) LINE(j, args.cols, width) put(k, j, divide(at(k, j), conjugated(at(k, k), mirrored)));
+        // The identity's later columns start with zeros, which stay.
+        int end = FLAG(IDENTITY) && !upper ? args.cols + k + 1 : width;
+        if (!unit) divideLine(conjugated(at(k, k), mirrored), k, args.cols, end, true);
         sync();
-        eliminate(k, upper ? 0 : k + 1, upper ? k : args.cols, args.cols, mirrored);
+        eliminate(k, upper ? 0 : k + 1, upper ? k : args.cols, args.cols, end, mirrored);
     }
 }
 
@@ -105,6 +117,7 @@ int work();
 
 void main() {
     careful = true;
+    fuses = !GUARD && FLAG(FUSES);
     invocation = INVOCATION;
     teammate = int(invocation) & (TEAM - 1);
     firstBatch = gl_WorkGroupID.y * GROUP >> args.logTeam;

@@ -21,7 +21,7 @@ type session struct {
 	*options
 	family nulldevice.Family
 	card   *radeon.Card
-	// far and own give products the pipelines that otherwise take gigabytes, or batches of many megabytes.
+	// far and own give products and solvers the pipelines that otherwise take gigabytes, or batches of many megabytes.
 	usual, far, own *engine.Handle
 }
 
@@ -64,7 +64,7 @@ func (s *session) runCases() error {
 	if shapes := slices.DeleteFunc(check.OfOneShape(false), func(c harness.Case) bool { return !filter.Keeps(c) }); len(shapes) > 0 {
 		err = errors.Join(err, s.runPlan("Triangles and bands with a pipeline for their shape", s.own, check.Plan{Cases: shapes}))
 	}
-	if s.functions+s.types != "" {
+	if err = errors.Join(err, s.runOwnSolvers(filter)); s.functions+s.types != "" {
 		return err
 	}
 	return errors.Join(err, s.runJobs(), s.checkCoverage())
@@ -129,6 +129,30 @@ func (s *session) runProducts(cases []harness.Case) (err error) {
 		err = errors.Join(err, s.runPlan("Products with a pipeline for their shape", s.own, own))
 	}
 	return err
+}
+
+// runOwnSolvers holds the pipelines for one shape to the bits of those for any.
+func (s *session) runOwnSolvers(filter check.Filter) error {
+	var plan check.Plan
+	var differing []error
+	for i, c := range check.OwnSolvers() {
+		const every = 8 // each takes seconds to compile
+		if !filter.Keeps(c) || s.short && i%every != 0 {
+			continue
+		}
+		plan.Cases = append(plan.Cases, c)
+		usual, err := s.runCase(s.usual, c)
+		if err != nil {
+			return err
+		}
+		if !s.sameWithHighEstimates(s.own, c, usual.Digest) {
+			differing = append(differing, fmt.Errorf("the pipeline for one shape has other bits in %v", c))
+		}
+	}
+	if plan.Len() == 0 {
+		return nil
+	}
+	return errors.Join(errors.Join(differing...), s.card.Fault(), s.runPlan("Solvers with a pipeline for their shape", s.own, plan))
 }
 
 func (s *session) runPlan(title string, h *engine.Handle, plan check.Plan) error {

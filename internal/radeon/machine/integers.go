@@ -92,6 +92,9 @@ func defineProducts() {
 	defineVector("v_mul_i32_i24", fullRate, dyadic(func(a, b int32) int32 { return (a << 8 >> 8) * (b << 8 >> 8) }))
 	defineVector("v_mad_i32_i24", fullRate, ternary(func(a, b, c int32) int32 { return (a<<8>>8)*(b<<8>>8) + c }))
 	defineVector("v_mad_u32_u24", fullRate, ternary(func(a, b, c uint32) uint32 { return (a&low24)*(b&low24) + c }))
+	defineVector("v_mad_u32_u24+clamp", fullRate, ternary(func(a, b, c uint32) uint32 {
+		return uint32(min(uint64(a&low24)*uint64(b&low24)+uint64(c), math.MaxUint32))
+	}))
 }
 
 func defineBitwise() {

@@ -91,6 +91,7 @@ func TestKnownValues(t *testing.T) {
 		{keeps, "v_sub_co_u32 v2, vcc, 1, 2; v_sub_co_ci_u32 v1, vcc, 5, 1, vcc", 3},
 		{keeps, "v_add_nc_u32 v1, -2, 5 clamp", math.MaxUint32},
 		{keeps, "v_add_co_u32 v1, vcc, -2, 5 clamp", math.MaxUint32},
+		{keeps, "v_mad_u32_u24 v1, 2, 5, -2 clamp", math.MaxUint32},
 		{keeps, "s_mov_b32 s2, 1; s_cmp_eq_u32 s2, 1; s_cmovk_i32 s2, 0xfffe; s_cmp_eq_u32 s2, 1; s_cmovk_i32 s2, 0x7; v_mov_b32 v1, s2", 0xfffffffe},
 		{keeps, "s_add_u32 s2, -1, 1; s_addc_u32 s2, 4, 0; s_addk_i32 s2, 0xfffe; v_mov_b32 v1, s2", 3},
 		{keeps, "s_flbit_i32_b32 s2, 0; s_ff1_i32_b32 s3, 8; v_add_nc_u32 v1, s2, s3", 2},
