@@ -13,6 +13,8 @@
 layout(constant_id = 1) const bool SOLVES = false;
 // X is one column, and T may be in any storage.
 layout(constant_id = 2) const bool VECTOR = false;
+// There is no guard. Beside one the unrolled code is dropped, since a driver would take minutes to inline it.
+layout(constant_id = 3) const bool UNROLLS = false;
 
 const uint UPPER = OWN_FLAG;
 // B has been scaled already, and alpha only says whether X is zero.
@@ -155,16 +157,17 @@ void takeEight(uint j, uint first, inout T x[WIDEST]) {
 
 void takeTriangle(uint j) {
     int count = min(int(WIDTH), n - int(j));
-    if (GUARD || (VECTOR ? args.reach < count - 1 : args.logN < 3)) {
+    bool whole = VECTOR ? args.reach >= count - 1 : args.logN >= 3;
+    if (UNROLLS && whole) {
+        T x[WIDEST];
+        takeEight(j, 0, x);
+        if (WIDTH > 8 && (VECTOR || count > 8)) takeEight(j, WIDEST - 8, x);
+    } else {
         ROLLED(done, uint(count)) {
             int i = int(j) + (SOLVES ? int(done) : count - 1 - int(done));
             T old = xs[ownX + i], sum = withTerms(SOLVES ? old : T(SIGN), i, int(j), i);
             xs[ownX + i] = SOLVES ? withDiagonal(i, sum) : add(sum, withDiagonal(i, old));
         }
-    } else {
-        T x[WIDEST];
-        takeEight(j, 0, x);
-        if (WIDTH > 8 && (VECTOR || count > 8)) takeEight(j, WIDEST - 8, x);
     }
 }
 
@@ -175,13 +178,14 @@ void takeRowsBelow(uint j, uint lane, uint lanes) {
     UNROLL(k, WIDEST) if (k < WIDTH) x[k] = xs[ownX + j + k];
     [[dont_unroll]] do {
         uint top = AT_ONCE * run;
-        if (GUARD || VECTOR && top - j > args.reach) {
-            ROLLED(i, AT_ONCE) xs[ownX + top + i] = withTerms(xs[ownX + top + i], int(top + i), int(j), int(j + WIDTH));
-        } else {
+        bool whole = !VECTOR || top - j <= args.reach;
+        if (UNROLLS && whole) {
             T sums[V];
             UNROLL(i, V) if (i < AT_ONCE) sums[i] = xs[ownX + top + i];
             UNROLL(k, WIDEST) UNROLL(i, V) if (k < WIDTH && i < AT_ONCE) sums[i] = withTerm(sums[i], top + i, k, x[k]);
             UNROLL(i, V) if (i < AT_ONCE) xs[ownX + top + i] = sums[i];
+        } else {
+            ROLLED(i, AT_ONCE) xs[ownX + top + i] = withTerms(xs[ownX + top + i], int(top + i), int(j), int(j + WIDTH));
         }
         run += lanes;
     } while (!VECTOR && AT_ONCE * run < end);

@@ -9,13 +9,17 @@ var triangleKernels = productKernels{defineTriangle("triangle", Fused), defineTr
 
 func defineTriangle(name string, class Class, defines ...string) *Kernel {
 	return define(Kernel{
-		Name: name, Source: "triangle.comp", Defines: defines, Class: class, Types: classicTypes, constants: []string{"solves", "vector"}, switches: []int{0},
+		Name: name, Source: "triangle.comp", Defines: defines, Class: class, Types: classicTypes, constants: []string{"solves", "vector", "unrolls"}, switches: []int{0, 2},
 		variants: func(_ *target, v Variant) []Variant {
-			return []Variant{v, v.with(1), v.with(1, 1)}[:2+oneIf(class == Portable)]
+			return []Variant{triangleVariant(v, false, false), triangleVariant(v, true, false), triangleVariant(v, true, true)}[:2+oneIf(class == Portable)]
 		},
 		// Shared memory is the limit.
 		limits: func(Variant) Limits { return Limits{Waves: 1} },
 	})
+}
+
+func triangleVariant(blank Variant, solves, vector bool) Variant {
+	return blank.with(oneIf(solves), oneIf(vector), oneIf(!blank.Guard))
 }
 
 // Triangular is X = T⁻¹·(alpha·B), or X = alpha·T·B, for a triangle T. A solve needs no workspace.
@@ -149,7 +153,7 @@ func (d diagonalBlocks) share() (problems, rows, columns int) {
 
 func (d diagonalBlocks) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	const flagUpper, flagScaled, flagTurned, flagIdentity = flagOwn, flagOwn << 1, flagOwn << 2, flagOwn << 3
-	pipeline, err := l.pipeline(l.blank(triangleKernels.of(d.Portable || d.Vector), d.Type.String()).with(oneIf(d.Solves), oneIf(d.Vector)))
+	pipeline, err := l.pipeline(triangleVariant(l.blank(triangleKernels.of(d.Portable || d.Vector), d.Type.String()), d.Solves, d.Vector))
 	if err != nil {
 		return nil, err
 	}
