@@ -31,8 +31,7 @@ type Job interface {
 type Options struct {
 	// ForceGuard runs the subnormal guard even where the device keeps subnormals.
 	ForceGuard bool
-	// FarLines and OwnPipelines give every product the pipeline for lines that lie far apart, and for one small shape.
-	// The second does that for solvers too.
+	// FarLines gives every product the pipeline for lines that lie far apart. OwnPipelines plans every job as if it moved many megabytes.
 	FarLines, OwnPipelines bool
 	// ReplaceModule may return other SPIR-V for a build of a kernel. Several goroutines may call it at once.
 	ReplaceModule func(kernel, typeName string, module []byte) []byte

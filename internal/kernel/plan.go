@@ -29,9 +29,13 @@ type pass struct {
 	groupSize, leaves, groups int
 	// abreast neighbouring invocations work on neighbouring problems, for data that lies that way.
 	abreast int
+	// With shared, each leaf has sharers invocations, which count among those abreast.
+	shared bool
 }
 
-func (p *pass) problemsPerGroup() int { return p.groupSize / p.leaves }
+const sharers = 4
+
+func (p *pass) problemsPerGroup() int { return p.groupSize / p.leaves / max(sharers*oneIf(p.shared), 1) }
 
 func (p *pass) spread(maxLeaves int) {
 	total := max(ceilDiv(p.length, p.lanes*p.perLeaf), 1) * p.lanes
@@ -53,7 +57,7 @@ func (plan *reductionPlan) foldPass(partials int) pass {
 }
 
 func (r *Reduction) plan(l *Launcher) reductionPlan {
-	plan := reductionPlan{first: r.firstPass(), rowsPerProblem: 1}
+	plan := reductionPlan{first: r.firstPass(l), rowsPerProblem: 1}
 	if r.Kernel.leaves == ofRows {
 		plan.rowsPerProblem = packetBytes / r.Type.Size()
 	}
@@ -80,7 +84,7 @@ func (plan *reductionPlan) cost(length, itemCost int) int {
 	return length*itemCost + 64*plan.rowsPerProblem
 }
 
-func (r *Reduction) firstPass() pass {
+func (r *Reduction) firstPass(l *Launcher) pass {
 	size := r.Type.Size()
 	perPacket := packetBytes / size
 	packets := ceilDiv(r.Dims[0], perPacket)
@@ -93,10 +97,8 @@ func (r *Reduction) firstPass() pass {
 	case ofRows:
 		p.order, p.itemCost = rowOrder(r.Dims[0]), packetBytes
 		p.abreast = min(powerOfTwo(ceilDiv(r.Dims[1], perPacket)), 16)
-		// In a small matrix a fold takes a third of the time. Shorter runs of rows, down to a cache line, leave room for all the leaves.
-		const smallMatrix, packetsInLine = 32 << 20, 4
-		if leaves := powerOfTwo(ceilDiv(r.Dims[0], p.tiles*tilePackets)); r.Dims[0]*r.Dims[1]*r.Dims[2]*size <= smallMatrix && leaves*packetsInLine <= maxLeaves {
-			p.abreast = min(p.abreast, maxLeaves/leaves)
+		if r.Dims[0]*r.Dims[1]*r.Dims[2]*size < l.ownPipelineBytes {
+			r.hurry(l, &p)
 		}
 		perPacket = 1
 	case ofColumns:
@@ -115,6 +117,20 @@ func (r *Reduction) firstPass() pass {
 	p.perLeaf = p.tiles * tilePackets * perPacket
 	p.spread(maxLeaves / p.abreast)
 	return p
+}
+
+// hurry shortens the chain of steps along a small matrix's rows, which is all that its time depends on.
+func (r *Reduction) hurry(l *Launcher, p *pass) {
+	const packetsInLine, busyUnit = 4, 256
+	leaves := powerOfTwo(ceilDiv(r.Dims[0], p.tiles*tilePackets))
+	all := leaves * ceilDiv(r.Dims[1]*r.Type.Size(), packetBytes) * r.Dims[2]
+	// A lone leaf may get the solo variant.
+	if leaves > 1 && all*sharers <= busyUnit*l.computeUnits() && !l.blank(r.Kernel.Kernel, r.Type.String()).Guard {
+		p.shared, p.abreast = true, min(p.abreast, packetsInLine)*sharers
+	} else if leaves*packetsInLine <= p.groupSize {
+		// Shorter runs of rows leave room for all the leaves, and so save the fold.
+		p.abreast = min(p.abreast, p.groupSize/leaves)
+	}
 }
 
 // interleaved reports whether the next batch is nearer in memory than the next element.

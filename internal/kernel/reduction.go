@@ -33,6 +33,8 @@ type reductionArguments struct {
 	flags Flags
 }
 
+const flagSharedLeaves Flags = 1 << 15
+
 // Workspace implements Job.
 func (r *Reduction) Workspace(l *Launcher) int {
 	plan := r.plan(l)
@@ -121,7 +123,7 @@ func (s *slab) appendPass(commands []vk.Command, p *pass, x, y, out Operand) []v
 		rowsMagic: magic(s.perBatch),
 		shape:     [4]uint8{uint8(log2(p.lanes)), uint8(log2(p.leaves)), uint8(log2(p.abreast)), uint8(p.tiles)},
 		flags: s.flags | scalarFlags(&s.Scalars) | flagTables.If(x.Table) | flagOutputTable.If(out.Table) |
-			flagFold.If(p.fold) | flagFinal.If(p.groups == 1) | flagSwappedGrid.If(p.abreast > 1),
+			flagFold.If(p.fold) | flagFinal.If(p.groups == 1) | flagSwappedGrid.If(p.abreast > 1) | flagSharedLeaves.If(p.shared),
 	}
 	for i := range s.Scalars {
 		a.scalars[i] = s.Scalars[i].words(s.Type, 0, s.origin[2])

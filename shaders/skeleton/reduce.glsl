@@ -22,7 +22,17 @@ shared Acc handedOver[SOLO ? 1 : GROUP];
 
 Acc reducedLeaf(Leaf leaf) {
     Acc total = empty();
+#ifdef LOG_SHARERS
+    // Without full subgroups, each does it all.
+    uint sharers = FULL_SUBGROUPS ? 1 << LOG_SHARERS : 1, logStep = findMSB(TILE * ITEM_STEP);
+    [[dont_unroll]] for (uint first = leaf.first; first < leaf.end; first += sharers << logStep) {
+        uint own = first + ((gl_SubgroupInvocationID & (sharers - 1)) << logStep);
+        total = withTiles(total, loadTile(leaf, own), min(((leaf.end - 1 - first) >> logStep) + 1, sharers));
+    }
+#else
+#define LOG_SHARERS 0u
     EACH_TILE(first, leaf) total = withTile(total, loadTile(leaf, first));
+#endif
 #ifdef REDOES_LEAVES
     total = settled(total, leaf);
 #endif
@@ -83,13 +93,14 @@ void main() {
     uint inner = invocation & ((1 << LOG_ABREAST) - 1), outer = invocation >> (LOG_ABREAST + LOG_LEAVES);
     uint leafInGroup = bitfieldExtract(invocation, int(LOG_ABREAST), int(LOG_LEAVES));
     uint leaf = SOLO ? 0 : (group.x << LOG_LEAVES) + leafInGroup;
-    uint problem = group.y * (GROUP >> LOG_LEAVES) + (outer << LOG_ABREAST) + inner;
+    // Sharers count among those that are abreast.
+    uint seat = group.y * (GROUP >> LOG_LEAVES) + (outer << LOG_ABREAST) + inner, problem = seat >> LOG_SHARERS;
 
     Acc total = empty();
     if (problem < args.problems) total = FOLDS ? foldedLeaf(problem, leaf) : reducedLeaf(leafAt(problemAt(problem), leaf));
     if (!SOLO) total = mergedLeaves(total, invocation);
 
-    if (problem >= args.problems || leafInGroup != 0) return;
+    if (problem >= args.problems || leafInGroup != 0 || seat != problem << LOG_SHARERS) return;
     if (FINISHES) {
         finish(total, problemAt(problem));
     } else {

@@ -5,6 +5,9 @@
 #define X_STEP args.x.step
 #define problemAt problemInMatrix
 #define leafAt leafInBatch
+const uint SHARED_LEAVES = 1 << 15;
+// On a device that would be idle, four neighbouring invocations take a leaf's tiles in turn, and the first adds them up.
+#define LOG_SHARERS (!GUARD && !SOLO && FLAG(SHARED_LEAVES) ? 2u : 0u)
 #include "skeleton/leaf.glsl"
 
 void loadPackets(Leaf leaf, inout Tile tile) {

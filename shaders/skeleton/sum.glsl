@@ -60,6 +60,18 @@ Acc withTile(Acc acc, Tile tile) {
     return acc;
 }
 
+#ifdef LOG_SHARERS
+// Adds the tiles of the first count sharers, in order.
+Acc withTiles(Acc acc, Tile tile, uint count) {
+    Term own[ROWS];
+    UNROLL(r, ROWS) acc.rows[r] = plus(acc.rows[r], own[r] = tileSum(tile, r));
+    [[dont_flatten]] if (count > 1) UNROLL(other, 3) if (other + 1 < count) {
+        UNROLL(r, ROWS) acc.rows[r] = plus(acc.rows[r], shuffled(own[r], other + 1));
+    }
+    return acc;
+}
+#endif
+
 Term termAt(Leaf leaf, uint index, uint r) {
     T x = T(0), y = T(0);
     uint row = leaf.problem.row + r;
