@@ -13,7 +13,7 @@
 layout(constant_id = 1) const bool SOLVES = false;
 // X is one column, and T may be in any storage.
 layout(constant_id = 2) const bool VECTOR = false;
-// There is no guard. Beside one the unrolled code is dropped, since a driver would take minutes to inline it.
+// Without this the unrolled code is dropped. Beside the guard, a driver would take minutes to inline it.
 layout(constant_id = 3) const bool UNROLLS = false;
 
 const uint UPPER = OWN_FLAG;

@@ -10,16 +10,17 @@ var triangleKernels = productKernels{defineTriangle("triangle", Fused), defineTr
 func defineTriangle(name string, class Class, defines ...string) *Kernel {
 	return define(Kernel{
 		Name: name, Source: "triangle.comp", Defines: defines, Class: class, Types: classicTypes, constants: []string{"solves", "vector", "unrolls"}, switches: []int{0, 2},
-		variants: func(_ *target, v Variant) []Variant {
-			return []Variant{triangleVariant(v, false, false), triangleVariant(v, true, false), triangleVariant(v, true, true)}[:2+oneIf(class == Portable)]
+		variants: func(t *target, v Variant) []Variant {
+			return []Variant{t.triangle(v, false, false), t.triangle(v, true, false), t.triangle(v, true, true)}[:2+oneIf(class == Portable)]
 		},
 		// Shared memory is the limit.
 		limits: func(Variant) Limits { return Limits{Waves: 1} },
 	})
 }
 
-func triangleVariant(blank Variant, solves, vector bool) Variant {
-	return blank.with(oneIf(solves), oneIf(vector), oneIf(!blank.Guard))
+// triangle keeps its loops rolled where unrolling them would mostly cost time to compile. The bits are the same.
+func (t *target) triangle(blank Variant, solves, vector bool) Variant {
+	return blank.with(oneIf(solves), oneIf(vector), oneIf(!blank.Guard && t.Kind != vk.CPU))
 }
 
 // Triangular is X = T⁻¹·(alpha·B), or X = alpha·T·B, for a triangle T. A solve needs no workspace.
@@ -153,7 +154,7 @@ func (d diagonalBlocks) share() (problems, rows, columns int) {
 
 func (d diagonalBlocks) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	const flagUpper, flagScaled, flagTurned, flagIdentity = flagOwn, flagOwn << 1, flagOwn << 2, flagOwn << 3
-	pipeline, err := l.pipeline(triangleVariant(l.blank(triangleKernels.of(d.Portable || d.Vector), d.Type.String()), d.Solves, d.Vector))
+	pipeline, err := l.pipeline(l.triangle(l.blank(triangleKernels.of(d.Portable || d.Vector), d.Type.String()), d.Solves, d.Vector))
 	if err != nil {
 		return nil, err
 	}
