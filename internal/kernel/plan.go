@@ -35,7 +35,9 @@ type pass struct {
 
 const sharers = 4
 
-func (p *pass) problemsPerGroup() int { return p.groupSize / p.leaves / max(sharers*oneIf(p.shared), 1) }
+func (p *pass) problemsPerGroup() int {
+	return p.groupSize / p.leaves / max(sharers*oneIf(p.shared), 1)
+}
 
 func (p *pass) spread(maxLeaves int) {
 	total := max(ceilDiv(p.length, p.lanes*p.perLeaf), 1) * p.lanes
