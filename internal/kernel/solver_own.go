@@ -136,8 +136,8 @@ func (k ownKernel) shape(t *Solver) (s teamShape) {
 	words, block := (length+sides)*t.Type.Size()/4, 4
 	switch {
 	case rows > longestOwn:
-		// Panels of many heights share a pipeline.
-		const largestGroup = 1024
+		// Panels of many heights share a pipeline. In f64, a Radeon has too few registers for the largest workgroup.
+		largestGroup := 4096 / t.Type.Size()
 		rows = powerOfTwo(rows)
 		lines, s.size = rows, min(max(rows/2, wave), largestGroup)
 		if 2*words > k.words || rows*words >= ownPanelBytes/4 {
