@@ -100,13 +100,16 @@ func defineScalarBits[T uint32 | uint64](suffix string, width uint32) {
 		"s_orn2_b# s_or_not1_b#":   func(a, b T) T { return a | ^b },
 	} {
 		defineLogic(named(names), f)
-		define(named(strings.ReplaceAll(names, "_b#", "_saveexec_b#")), opcode{kinds: []kind{kindOf[T](), kindOf[T]()}, outputs: 1, run: func(w *wave, in *instruction) {
-			saved := w.enabled()
-			mask := f(T(w.scalar(&in.operands[1])), T(saved))
-			w.setScalar(&in.operands[0], saved)
-			w.setPair(exec, uint64(mask))
-			w.s[scc] = uint32(oneIf(mask != 0))
-		}})
+		// The destination gets the old mask, or the new one.
+		for which, suffix := range []string{"_saveexec_b#", "_wrexec_b#"} {
+			define(named(strings.ReplaceAll(names, "_b#", suffix)), opcode{kinds: []kind{kindOf[T](), kindOf[T]()}, outputs: 1, run: func(w *wave, in *instruction) {
+				saved := w.enabled()
+				mask := uint64(f(T(w.scalar(&in.operands[1])), T(saved)))
+				w.setScalar(&in.operands[0], [...]uint64{saved, mask}[which])
+				w.setPair(exec, mask)
+				w.s[scc] = uint32(oneIf(mask != 0))
+			}})
+		}
 	}
 }
 
