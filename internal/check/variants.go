@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/routine"
 )
@@ -121,6 +122,21 @@ func diagonalBlocks(family harness.Case) (cases []harness.Case) {
 		c := shape{290, 2, 280, 1}.of(turned[i], routine.Forms[i%len(routine.Forms)])
 		if r == routine.Trmm && len(cases)%2 == 1 {
 			c.InPlace = "B"
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+// longTriangles have partial sums, folded once and twice, which an imaginary alpha turns into the real parts.
+func longTriangles(family harness.Case) (cases []harness.Case) {
+	if r := family.Routine; !r.Fast || r.Solver || !r.Has(routine.Uplo) || !r.Has(routine.K) || family.Type() != dtype.C64 {
+		return nil
+	}
+	for _, k := range []int{600, 17000} {
+		c := shape{2, 2, k, 2}.of(family, routine.StridedBatched)
+		if c.Data = harness.RandInt; c.Signature.Scalars[0].IsComplex() {
+			c.SetScalar(0, 1i, harness.Host)
 		}
 		cases = append(cases, c)
 	}

@@ -217,6 +217,9 @@ func (p product) keepingSums(count int, address uint64) product {
 	if count > 1 {
 		p.operands[opD], p.sizes[opD] = p.sumsAt(address)
 		p.operands[opC], p.sizes[opC], p.scalars = p.operands[opD], p.sizes[opD], [2]Scalar{{Value: 1}}
+		if p.partial() == opD {
+			p.flags &^= flagSpecialDiagonal // a sum's imaginary part counts, until alpha has multiplied it
+		}
 	}
 	return p
 }
