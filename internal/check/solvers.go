@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/routine"
 )
@@ -76,6 +77,10 @@ func OwnSolvers() (cases []harness.Case) {
 			}
 			c.Vary(choose, choose(2) == 1)
 			cases = append(cases, c)
+		}
+		// Here NVIDIA's driver spills the address of a member: see locatedToKeep.
+		if family.Uplo = routine.Lower; family.Routine == routine.Posv && family.Type() == dtype.F32 {
+			cases = append(cases, shape{23, 23, 1, 11}.of(family, routine.Batched))
 		}
 	}
 	return cases
