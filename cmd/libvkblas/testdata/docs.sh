@@ -50,7 +50,7 @@ vkblas-check() {
 	local short=() arguments=("${@/#cublas/}")
 	case "$*" in
 	tune | report | *--json\ docs/*) short=(--help) ;;
-	stress*) short=(--duration 1ns) ;;
+	stress*) short=(--duration 1ns --seed 7) ;;
 	bench*) short=(-i 1 -j 0) ;;
 	sweep\ --from* | devices* | --case* | -f*) ;;
 	sweep*) short=(--bytes 65536 --sample 1us -f dot -r f32 --set large) ;;
