@@ -60,7 +60,7 @@ func (l *Launcher) planSmall(p *product) (plan smallPlan, fits bool) {
 	if p.k == 0 || max(p.m, p.n, p.k) > smallLongest || blank.Guard {
 		return plan, false
 	}
-	if plan = p.anyShapePlan(blank); p.batch*p.bytes() >= l.ownPipelineBytes {
+	if plan = p.anyShapePlan(blank); p.batch*p.bytes() >= l.ownPipelineBytes && (p.partial() == noOperand || !l.spillsEarly()) {
 		// What does not fill a workgroup is left to the pipeline for any shape.
 		if own := l.ownPlan(blank, p.smallShape()); own.perGroup == 1 || own.perGroup > 0 && plan.perGroup > 0 {
 			return own, true

@@ -108,7 +108,12 @@ var (
 // isCramped reports whether the device has room for two waves only if each takes 128 registers at most.
 // That holds for GCN, and for RDNA 3 under a Mesa that is too old for its matrix units.
 func (t *target) isCramped() bool {
-	return t.Family == vk.Polaris || t.Family == vk.Vega || t.Family == vk.RDNA3 && t.MatrixUnits == (vk.MatrixUnits{})
+	return t.Family == vk.Polaris || t.Family == vk.Vega || t.spillsEarly()
+}
+
+// spillsEarly reports RDNA 3 under that old Mesa, which gives an invocation about half of its registers.
+func (t *target) spillsEarly() bool {
+	return t.Family == vk.RDNA3 && t.MatrixUnits == (vk.MatrixUnits{})
 }
 
 func (t *target) largeTiles(set *tileSet) []Tile {

@@ -48,7 +48,7 @@ func (s Solver) factorPanel() Job {
 			}
 			return s.byColumns()
 		})
-	case s.room(rows) < fewColumns && (rows > s.tallestOwn() || s.Type.IsComplex()):
+	case s.room(rows) < fewColumns && (rows > s.tallestOwn() || s.Type.IsComplex()) && cols <= widestByColumns(s.Type):
 		return s.byColumns()
 	default:
 		return nil

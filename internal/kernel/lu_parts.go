@@ -1,6 +1,9 @@
 package kernel
 
-import "github.com/vkblas/vkblas/vk"
+import (
+	"github.com/vkblas/vkblas/internal/dtype"
+	"github.com/vkblas/vkblas/vk"
+)
 
 // This file holds the kernels that a large LU factorization or solve has beside its products.
 
@@ -11,12 +14,15 @@ var (
 	})
 	columnKernel = define(Kernel{
 		Name: "lu_column", MayFuse: true, Types: classicTypes, constants: []string{"widest"}, unrolls: true, limits: func(Variant) Limits { return Limits{Waves: 1} },
-		variants: func(_ *target, v Variant) []Variant { return []Variant{v.with(widestPanel)} },
+		variants: func(_ *target, v Variant) []Variant { return []Variant{v.with(widestByColumns(v.input()))} },
 	})
 )
 
 // The sizes of shaders/lu_swaps.comp and lu_column.comp.
 const pivotsAtOnce, columnsAtOnce, widestPanel = vk.GroupSize / 2, 16, 32
+
+// widestByColumns keeps a row within 64 registers.
+func widestByColumns(t dtype.Type) int { return widestPanel >> (t.Size() / 16) }
 
 func swapsVariant(blank Variant) Variant {
 	return blank.with(columnsAtOnce >> (blank.input().Size() / 16))
@@ -74,7 +80,7 @@ func (s Solver) byColumns() Job {
 func (*columns) Workspace(*Launcher) int { return 0 }
 
 func (c *columns) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
-	pipeline, err := l.pipeline(l.blank(columnKernel, c.Type.String()).with(widestPanel))
+	pipeline, err := l.pipeline(l.blank(columnKernel, c.Type.String()).with(widestByColumns(c.Type)))
 	if err != nil {
 		return nil, err
 	}

@@ -78,9 +78,9 @@ func (s Solver) atOnce(k *Kernel, mode Flags, inSteps func(Solver) Job) Job {
 	})
 }
 
-// takesOwn leaves out a CPU, which takes ten seconds to compile such a pipeline.
+// takesOwn leaves out a CPU, which takes ten seconds to compile such a pipeline, and a driver that would spill it.
 func (l *Launcher) takesOwn(s *Solver) bool {
-	return (l.Kind != vk.CPU || l.options.OwnPipelines) && !l.Guards(s.Type)
+	return (l.Kind != vk.CPU || l.options.OwnPipelines) && !l.Guards(s.Type) && !l.spillsEarly()
 }
 
 // grants reports whether the work repays a pipeline of its own, and the launcher has not met too many.
