@@ -28,7 +28,7 @@ var outputs = map[string]func() []byte{
 	"internal/harness/references.go": references,
 	"docs/rocblas.md":                page("docs/rocblas.md", map[string]func() string{"names": namesTable}),
 	"docs/performance.md":            page("docs/performance.md", map[string]func() string{"headline": headline(), "misses": misses}),
-	"README.md":                      page("README.md", map[string]func() string{"headline": headline("gemm", "gemv", "nrm2", "gesv")}),
+	"README.md":                      page("README.md", map[string]func() string{"headline": headline("gemm", "gemv", "nrm2", "trsv", "syrk", "gesv")}),
 	"docs/sweep.svg":                 chart,
 }
 
