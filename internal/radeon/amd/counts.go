@@ -22,11 +22,11 @@ var slotsPerByte = map[string]float64{"polaris10": 2304 * 1.340 / 256, "navi21":
 
 // overBudget lists the signatures that are known to need more. docs/radeon.md says why.
 var overBudget = map[string][]string{
-	"polaris10": slices.Concat(overEveryBudget, []string{"div_or_zero/c128", "gemm_ex/c128", "map/f16-f16-f16-f16-f16", "map/bf16"}),
+	"polaris10": slices.Concat(overEveryBudget, []string{"div_or_zero/c128", "gemm_ex/c128", "map/f16-f16-f16-f16-f16", "map/bf16", "top_k/f16", "top_k/bf16"}),
 	"navi21":    overEveryBudget,
 }
 
-var overEveryBudget = []string{"map/f64-f64-f64-f64-f64", "map/f64-f32-f32-f32-f32", "top_k/f16", "top_k/bf16"}
+var overEveryBudget = []string{"map/f64-f64-f64-f64-f64", "map/f64-f32-f32-f32-f32"}
 
 // overLimits lists the routines that are known to miss one limit or both: Level 2 on triangles and bands. They are counted only on request.
 var overLimits = strings.Fields("gbmv symv hemv sbmv hbmv spmv hpmv trmv tbmv tpmv trsv tbsv tpsv syr her spr hpr syr2 her2 spr2 hpr2")
