@@ -71,7 +71,7 @@ func TestBlocksCostNoBarrierAndNoAllocation(t *testing.T) {
 		s.enqueueOne(block)
 		require.NoError(t, s.Wait(t.Context(), s.enqueueOne(block)))
 	}
-	assert.Equal(t, "| bind disp | disp host", (*submissions)[1])
+	assert.Equal(t, "| bind disp / disp host", (*submissions)[1])
 	assert.Equal(t, allocations, s.count("vkAllocateMemory"))
 
 	command, _ := s.dispatch(block)

@@ -62,6 +62,10 @@ func longCalls(r *routine.Routine) map[string]*routine.Call {
 	if r == routine.Tbsv {
 		delete(calls, "n") // which takes two dispatches for every 64 elements
 	}
+	if r == routine.Trsv {
+		// With one block its workgroups are alike, as the bound takes them to be. tpsv has the case of two.
+		calls["n"] = packedCall(r, routine.Batched, 256, 256, 12)
+	}
 	if r == routine.Gemv {
 		calls["transposed"] = packedCall(r, routine.Plain, long, 2, 1)
 		calls["transposed"].TransA = routine.Trans
