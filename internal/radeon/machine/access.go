@@ -89,6 +89,7 @@ func init() {
 	defineAccess("ds_add_rtn", "u32", 3, 1, sharedAdd)
 	defineAccess("ds_add", "u32", 2, 0, sharedAdd)
 	defineAccess("ds_max", "u32", 2, 0, sharedAtomic(func(a, b uint32) uint32 { return max(a, b) }))
+	define("ds_append", opcode{run: sharedAppend, kinds: []kind{bits32}, outputs: 1, modifiers: accessModifiers})
 	defineAccess("flat_atomic", "umax", 2, 0, atomicMax)
 	defineAccess("global_atomic", "umax max_u32", 3, 0, atomicMax)
 }
@@ -164,6 +165,16 @@ func sharedAtomic(f func(old, value uint32) uint32) func(*wave, *instruction) {
 				w.v[in.operands[0].index][lane] = old
 			}
 		}
+	}
+}
+
+// sharedAppend adds the number of enabled lanes to a word, and gives each of them the word as it was.
+func sharedAppend(w *wave, in *instruction) {
+	word := w.sharedAt(in.offsets[0], 4)
+	old := binary.LittleEndian.Uint32(word)
+	binary.LittleEndian.PutUint32(word, old+uint32(bits.OnesCount64(w.enabled())))
+	for enabled := w.enabled(); enabled != 0; enabled &= enabled - 1 {
+		w.v[in.operands[0].index][lowest(enabled)] = old
 	}
 }
 

@@ -13,6 +13,7 @@ func init() {
 	defineBitwise()
 	defineOrdering()
 	defineVector("v_cmp_gt_i16", fullRate, comparison(func(a, b short) bool { return int16(a) > int16(b) }))
+	defineVector("v_cmp_le_i16", fullRate, comparison(func(a, b short) bool { return int16(a) <= int16(b) }))
 	defineComparisons[int32]("i32", fullRate)
 	defineComparisons[uint32]("u32", fullRate)
 	defineComparisons[int64]("i64", halfRate)
