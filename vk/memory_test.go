@@ -88,6 +88,7 @@ func TestALoopOfAllocAndFreeStaysOutOfTheDriver(t *testing.T) {
 
 func TestFreedLargeBuffersNeitherPileUpNorLinger(t *testing.T) {
 	r := newRig(t, 0)
+	r.adapter.Memory = spareShare * maxBlockSize // too little to keep one as the spare
 	before := r.alive("Memory")
 	for range 5 {
 		large := r.alloc(maxBlockSize + Alignment)
@@ -96,6 +97,16 @@ func TestFreedLargeBuffersNeitherPileUpNorLinger(t *testing.T) {
 		r.Free(large)
 	}
 	assert.Eventually(t, func() bool { return r.alive("Memory") == before }, time.Minute, time.Millisecond)
+}
+
+func TestALargeDeviceKeepsOneFreedLargeBuffer(t *testing.T) {
+	r := newRig(t, 0)
+	r.adapter.Memory = 2 * spareShare * maxBlockSize
+	before := r.count("vkAllocateMemory")
+	for range 3 {
+		r.Free(r.alloc(maxBlockSize + Alignment))
+	}
+	assert.Equal(t, before+1, r.count("vkAllocateMemory"))
 }
 
 func TestSizesPastTheLimitAreRefusedAtOnce(t *testing.T) {
