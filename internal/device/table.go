@@ -2,13 +2,13 @@ package device
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"runtime"
-	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/vkblas/vkblas/internal/overlap"
 	"github.com/vkblas/vkblas/internal/status"
@@ -21,8 +21,8 @@ type Table struct {
 	// pointers is the array on the device.
 	pointers  Span
 	addresses []int
-	// shortest[i] is the least size among members 0 to i.
-	shortest    []int
+	// shorter lists the members that are shorter than all before them.
+	shorter     []memberSize
 	addressBits uint64
 	// buffers keeps the members from the garbage collector.
 	buffers []*buffer
@@ -34,6 +34,8 @@ type Table struct {
 	proofs map[proof]bool
 }
 
+type memberSize struct{ member, bytes int }
+
 // membership is what the members' allocations know of a table.
 type membership struct {
 	firstFreed  atomic.Int64
@@ -43,44 +45,36 @@ type membership struct {
 
 // NewTable uploads the addresses of count members.
 func (d *Device) NewTable(ctx context.Context, count int, member func(i int) Span) (*Table, error) {
-	t := &Table{membership: &membership{device: d}, addresses: make([]int, count), shortest: make([]int, count)}
+	t := &Table{membership: &membership{device: d}, addresses: make([]int, count)}
 	t.firstFreed.Store(math.MaxInt64)
 	firstMember := map[*buffer]int{}
-	encoded := make([]byte, 0, 8*count)
-	shortest := math.MaxInt
+	var previous *buffer
 	for i := range count {
 		s := member(i)
-		if _, seen := firstMember[s.buffer]; !seen {
-			if _, err := s.Claim(fmt.Sprintf("member %d", i), d); err != nil {
-				return nil, err
+		// Neighbours mostly share their buffer.
+		if previous == nil || s.buffer != previous {
+			if _, seen := firstMember[s.buffer]; !seen {
+				if _, err := s.Claim(fmt.Sprintf("member %d", i), d); err != nil {
+					return nil, err
+				}
+				firstMember[s.buffer] = i
 			}
-			firstMember[s.buffer] = i
+			previous = s.buffer
 		}
-		shortest = min(shortest, s.size)
-		t.addresses[i], t.shortest[i] = int(s.Address()), shortest
-		t.addressBits |= s.Address()
-		encoded = binary.LittleEndian.AppendUint64(encoded, s.Address())
+		if i == 0 || s.size < t.shorter[len(t.shorter)-1].bytes {
+			t.shorter = append(t.shorter, memberSize{i, s.size})
+		}
+		t.addresses[i], t.addressBits = int(s.Address()), t.addressBits|s.Address()
 	}
 	var err error
-	if t.pointers, err = d.Upload(ctx, encoded); err != nil {
+	if t.pointers, err = d.Upload(ctx, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(t.addresses))), 8*count)); err != nil {
 		return nil, err
 	}
-	t.survey()
+	t.sorted = overlap.NewMembers(t.addresses)
+	t.low, t.high, t.gap = t.sorted.Extent()
 	t.join(firstMember)
 	runtime.AddCleanup(t, (*membership).leave, t.membership)
 	return t, nil
-}
-
-func (t *Table) survey() {
-	if len(t.addresses) == 0 {
-		return
-	}
-	sorted := slices.Sorted(slices.Values(t.addresses))
-	t.sorted = overlap.NewMembers(sorted)
-	t.low, t.high, t.gap = sorted[0], sorted[len(sorted)-1], math.MaxInt
-	for i := 1; i < len(sorted); i++ {
-		t.gap = min(t.gap, sorted[i]-sorted[i-1])
-	}
 }
 
 // join asks the members' allocations to report their freeing.
@@ -130,9 +124,9 @@ func (t *Table) Claim(name string, d *Device, count, length, elementSize int) (U
 	if t.Len() < count {
 		return u, status.Because(status.InvalidSize, "%s has %d members, and the batch count is %d", name, t.Len(), count)
 	}
-	if t.shortest[count-1]/elementSize < length {
-		member := slices.IndexFunc(t.shortest, func(bytes int) bool { return bytes/elementSize < length })
-		return u, status.Because(LongEnough(name, t.shortest[member]/elementSize, length), "member %d", member)
+	short := sort.Search(len(t.shorter), func(i int) bool { return t.shorter[i].bytes/elementSize < length })
+	if short < len(t.shorter) && t.shorter[short].member < count {
+		return u, status.Because(LongEnough(name, t.shorter[short].bytes/elementSize, length), "member %d", t.shorter[short].member)
 	}
 	return u, nil
 }

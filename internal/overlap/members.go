@@ -1,6 +1,7 @@
 package overlap
 
 import (
+	"math"
 	"slices"
 	"sort"
 )
@@ -10,10 +11,13 @@ type Members []run
 
 type run struct{ start, count, step int }
 
-// NewMembers sorts a copy of addresses.
+// NewMembers leaves the addresses as they are.
 func NewMembers(addresses []int) Members {
-	sorted := slices.Clone(addresses)
-	slices.Sort(sorted)
+	sorted := addresses
+	if !slices.IsSorted(addresses) {
+		sorted = slices.Clone(addresses)
+		slices.Sort(sorted)
+	}
 	var runs Members
 	for len(sorted) > 0 {
 		r := run{start: sorted[0], count: 1}
@@ -27,6 +31,22 @@ func NewMembers(addresses []int) Members {
 		runs, sorted = append(runs, r), sorted[r.count:]
 	}
 	return runs
+}
+
+// Extent gives the first and the last of the addresses, and the least distance between any two.
+func (m Members) Extent() (low, high, gap int) {
+	gap = math.MaxInt
+	for i, r := range m {
+		if i == 0 {
+			low = r.start
+		} else {
+			gap = min(gap, r.start-high)
+		}
+		if high = r.start + (r.count-1)*r.step; r.count > 1 {
+			gap = min(gap, r.step)
+		}
+	}
+	return low, high, gap
 }
 
 // Place returns the regions of a batch whose every member has the given shape.

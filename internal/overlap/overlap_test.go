@@ -186,6 +186,19 @@ func TestASearchThatRunsOutProvesNothing(t *testing.T) {
 	assert.False(t, Disjoint(&a, &b))
 }
 
+func TestExtentIsThatOfTheSortedAddresses(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		addresses := rapid.SliceOfN(rapid.IntRange(-20, 20), 2, 12).Draw(t, "addresses")
+		low, high, gap := NewMembers(addresses).Extent()
+		slices.Sort(addresses)
+		var gaps []int
+		for i, address := range addresses[1:] {
+			gaps = append(gaps, address-addresses[i])
+		}
+		require.Equal(t, [3]int{addresses[0], slices.Max(addresses), slices.Min(gaps)}, [3]int{low, high, gap})
+	})
+}
+
 func TestEvenlySpacedMembersAreOneRun(t *testing.T) {
 	addresses := []int{300, 100, 400, 200, 1000}
 	assert.Equal(t, Members{{100, 4, 100}, {1000, 1, 0}}, NewMembers(addresses))
