@@ -45,10 +45,11 @@ func (pl *plan) solvers() {
 	}
 }
 
+// solverBatches goes by size first, so that the routines share their pointer arrays.
 func (pl *plan) solverBatches() {
-	for _, s := range smallSolvers {
-		for _, t := range realTypes {
-			for n := 2; n <= max(pl.side(64), 2); n += map[bool]int{true: 1, false: 16}[n < 32] {
+	for _, t := range realTypes {
+		for n := 2; n <= max(pl.side(64), 2); n += map[bool]int{true: 1, false: 16}[n < 32] {
+			for _, s := range smallSolvers {
 				pl.add(pl.solving(s.routine, t, n, n), Target{Peer: map[bool]float64{true: s.tiny, false: s.others}[n <= 8]})
 			}
 		}
