@@ -100,7 +100,7 @@ void main() {
     batch = gl_WorkGroupID.y * (GROUP / TEAM) + problem;
     lane = int(gl_LocalInvocationIndex % TEAM);
     lanes = int(TEAM);
-    matrix = locatedToKeep(args.a, min(batch, args.batches - 1), FLAG(TABLES));
+    matrix = located(args.a, min(batch, args.batches - 1), FLAG(TABLES));
     slotStart = problem * SLOT;
     findTargets();
     takeAllPhases(batch < args.batches);

@@ -78,7 +78,7 @@ func OwnSolvers() (cases []harness.Case) {
 			c.Vary(choose, choose(2) == 1)
 			cases = append(cases, c)
 		}
-		// Here NVIDIA's driver spills the address of a member: see locatedToKeep.
+		// Here NVIDIA's driver spills the address of a member: see located in shaders/lib/address.glsl.
 		if family.Uplo = routine.Lower; family.Routine == routine.Posv && family.Type() == dtype.F32 {
 			cases = append(cases, shape{23, 23, 1, 11}.of(family, routine.Batched))
 		}

@@ -43,7 +43,11 @@ struct Start {
 Address advanced(Address at, uint count, int64_t step) { return at + uint64_t(count) * uint64_t(step); }
 Address strided(Start start, uint batch) { return advanced(start.base, batch, start.batch); }
 Address member(Start start, uint batch) { return Table(start.base + uint64_t(8 * batch)).entry + uint64_t(start.batch); }
-Address located(Start start, uint batch, bool table) { return table ? member(start, batch) : strided(start, batch); }
+
+// The sum is made outside the condition: of one that is made inside, NVIDIA's driver spills the low word only if it carries.
+Address located(Start start, uint batch, bool table) {
+    return advanced(table ? Table(start.base + uint64_t(8 * batch)).entry : start.base, table ? 1 : batch, start.batch);
+}
 
 // Divides n < 2^31 by a number whose magic the host has worked out.
 uint quotient(uint n, uint divisor, uint magic) {

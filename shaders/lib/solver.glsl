@@ -64,8 +64,3 @@ bvec2 rangeOf(Real size) { return bvec2(field(size) >= MARGIN, field(size) > 2 *
 ivec2 shiftsFor(bvec4 ranges) {
     return ivec2(ranges.y ? -MARGIN : ranges.x ? 0 : 2 * MARGIN, !ranges.z ? 2 * MARGIN : ranges.y || ranges.w ? -MARGIN : 0);
 }
-
-// located, for a kernel that may spill the address. Of a sum that is made under a condition, NVIDIA's driver spills the low word only if it carries.
-Address locatedToKeep(Start start, uint batch, bool table) {
-    return advanced(table ? Table(start.base + uint64_t(8 * batch)).entry : start.base, table ? 1 : batch, start.batch);
-}

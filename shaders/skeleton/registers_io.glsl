@@ -12,7 +12,7 @@ const bool LOWER = false;
 
 uint firstBatch() { return gl_WorkGroupID.y * PROBLEMS; }
 uint ownBatch() { return min(firstBatch() + problem, args.batches - 1); }
-Address memberOf(bool inB) { return locatedToKeep(inB ? args.b : args.a, ownBatch(), FLAG(inB ? OUTPUT_TABLE : TABLES)); }
+Address memberOf(bool inB) { return located(inB ? args.b : args.a, ownBatch(), FLAG(inB ? OUTPUT_TABLE : TABLES)); }
 
 // Element j of a line is held[r][PAD + j], also where it is one of B's.
 bool isInB(int line, int j, bool stores) {
@@ -99,7 +99,7 @@ void writeLine(uint r, int line, Address a, Address b) {
 
 void readProblems() {
     Address a = memberOf(false), b = memberOf(true);
-    if (LISTED) members[2 * PROBLEMS + problem] = locatedToKeep(args.list, ownBatch(), FLAG(LIST_TABLE));
+    if (LISTED) members[2 * PROBLEMS + problem] = located(args.list, ownBatch(), FLAG(LIST_TABLE));
     if (STAGED) {
         members[problem] = a;
         members[PROBLEMS + problem] = b;
