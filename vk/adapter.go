@@ -70,6 +70,8 @@ type Info struct {
 	Memory        int `json:"memory_bytes"`
 	MaxAllocation int `json:"max_allocation_bytes"`
 	SharedMemory  int `json:"shared_memory_bytes"`
+	// ComputeUnits is 0 where the driver does not tell.
+	ComputeUnits int `json:"compute_units,omitempty"`
 	// MaxGroupSize is the most invocations in a workgroup.
 	MaxGroupSize int `json:"-"`
 }
@@ -173,6 +175,21 @@ func (in *Instance) describe(index int, handle uintptr) *Adapter {
 		a.Unusable = "lacks " + strings.Join(lacks, ", ")
 	}
 	return a
+}
+
+// countComputeUnits needs a vendor's extension.
+func (a *Adapter) countComputeUnits() {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	amd := pin(&pins, &physicalDeviceShaderCoreProperties2AMD{sType: structureTypePhysicalDeviceShaderCoreProperties2AMD})
+	nvidia := pin(&pins, &physicalDeviceShaderSMBuiltinsPropertiesNV{sType: structureTypePhysicalDeviceShaderSMBuiltinsPropertiesNV})
+	for extension, part := range map[string]unsafe.Pointer{"VK_AMD_shader_core_properties2": unsafe.Pointer(amd), "VK_NV_shader_sm_builtins": unsafe.Pointer(nvidia)} {
+		if a.extensions[extension] && a.Unusable == "" {
+			properties := pin(&pins, &physicalDeviceProperties2{sType: structureTypePhysicalDeviceProperties2, pNext: part})
+			a.instance.fn.GetPhysicalDeviceProperties2.call(a.handle, uintptr(unsafe.Pointer(properties)))
+		}
+	}
+	a.ComputeUnits = int(max(amd.activeComputeUnitCount, nvidia.shaderSMCount))
 }
 
 func floatModes(p *physicalDeviceVulkan12Properties) (f32, f64 FloatModes) {

@@ -33,6 +33,8 @@ const (
 	structureTypeSemaphoreTypeCreateInfo                               = 1000207002
 	structureTypeTimelineSemaphoreSubmitInfo                           = 1000207003
 	structureTypeSemaphoreWaitInfo                                     = 1000207004
+	structureTypePhysicalDeviceShaderSMBuiltinsPropertiesNV            = 1000154001
+	structureTypePhysicalDeviceShaderCoreProperties2AMD                = 1000227000
 	structureTypePhysicalDeviceMemoryBudgetPropertiesExt               = 1000237000
 	structureTypeBufferDeviceAddressInfo                               = 1000244001
 	structureTypeValidationFeaturesExt                                 = 1000247000

@@ -144,6 +144,7 @@ func (in *Instance) Adapters() ([]*Adapter, error) {
 		if adapters[i].extensions, err = in.extensionsOf(handle); err != nil {
 			return nil, err
 		}
+		adapters[i].countComputeUnits()
 		if err := adapters[i].findMatrixUnits(); err != nil {
 			return nil, err
 		}

@@ -92,6 +92,22 @@ func TestAnUnusableDeviceSaysWhatItLacks(t *testing.T) {
 	}
 }
 
+func TestComputeUnitsAreAskedForOnlyThroughAnExtensionThatExists(t *testing.T) {
+	s := newSpy(t)
+	adapter := openAdapter(t, s.options())
+	s.hook("vkGetPhysicalDeviceProperties2", func(args []uintptr, _ func() uintptr) uintptr {
+		part := (*physicalDeviceShaderCoreProperties2AMD)(argument[physicalDeviceProperties2](args, 1).pNext)
+		require.EqualValues(t, structureTypePhysicalDeviceShaderCoreProperties2AMD, part.sType)
+		part.activeComputeUnitCount = 36
+		return 0
+	})
+	for want, extension := range map[int]string{0: "VK_AMD_shader_info", 36: "VK_AMD_shader_core_properties2"} {
+		adapter.extensions = map[string]bool{extension: true}
+		adapter.countComputeUnits()
+		assert.Equal(t, want, adapter.ComputeUnits)
+	}
+}
+
 func TestOptionalFeaturesAreAskedForOnlyWhereTheyExist(t *testing.T) {
 	adapter := doctored(t, "vkGetPhysicalDeviceFeatures2", func(f *featureChain) {
 		f.core.features.shaderFloat64, f.v11.storageBuffer16BitAccess = 0, 0

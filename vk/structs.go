@@ -203,6 +203,20 @@ type physicalDeviceMemoryProperties2 struct {
 	_     physicalDeviceMemoryProperties
 }
 
+type physicalDeviceShaderSMBuiltinsPropertiesNV struct {
+	sType         uint32
+	_             uintptr
+	shaderSMCount uint32
+	_             uint32
+}
+
+type physicalDeviceShaderCoreProperties2AMD struct {
+	sType                  uint32
+	_                      uintptr
+	_                      uint32
+	activeComputeUnitCount uint32
+}
+
 type physicalDeviceMemoryBudgetPropertiesEXT struct {
 	sType      uint32
 	_          uintptr

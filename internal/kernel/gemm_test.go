@@ -163,7 +163,7 @@ func TestPiecesOfAProductFollowTheModel(t *testing.T) {
 			t.Skip("it takes four pipelines")
 		}
 		r := newRig(t, 0, Options{})
-		r.Memory = 0 // few compute units
+		r.ComputeUnits = 8
 		job := denseGemm(dtype.F32, dtype.F32, 257, 131, 700, 2)
 		tiles, err := r.tiling(new(job.product()), new(job.slabs()), Tile{}, false)
 		require.NoError(t, err)
