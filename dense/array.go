@@ -152,10 +152,10 @@ func (a *Array[T]) Upload(values []T) {
 	if !op.needsValues(a.shape, len(values)) {
 		return
 	}
+	defer op.freeFrom(0)
 	packed := a
 	if !a.isPacked() {
-		packed = zeros[T](&op, a.shape, byRows)
-		defer packed.Free()
+		packed = temporary(&op, zeros[T](&op, a.shape, byRows))
 	}
 	if op.ok() && op.note(blas.SetVector(op.h, len(values), values, 1, packed.data(), 1)) && packed != a {
 		assign(&op, a, packed)
@@ -177,9 +177,9 @@ func download[T blas.Storable](op *operation, memory blas.Slice[T], count int) (
 // Values waits for the device, and returns the elements in row-major order, member after member.
 func (a *Array[T]) Values() ([]T, error) {
 	op := start("Values", a)
+	defer op.freeFrom(0)
 	if !a.isPacked() {
-		a = clone(&op, a, byRows)
-		defer a.Free()
+		a = temporary(&op, clone(&op, a, byRows))
 	}
 	return download(&op, a.data(), a.shape.elements())
 }

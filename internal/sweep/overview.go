@@ -19,10 +19,10 @@ func (r *Report) Headline(routines ...string) string {
 		switch {
 		case row.Bytes < MinSize:
 			rate, share = "", ""
-		case strings.HasSuffix(row.Variant, "load"):
+		case row.Variant == string(upload) || row.Variant == string(download):
 			share = ""
 		case row.Flops > 0 && row.Batch == 1:
-			if rate = figure(row.GFLOPS/1e3, 1) + " TFLOP/s"; row.Type == "f16" {
+			if rate = figure(row.GFLOPS/1e3, 1) + " TFLOP/s"; r.RoofGFLOPS[row.Type] == 0 {
 				share = "" // matrix units have no measured roof
 			}
 		}
@@ -68,11 +68,9 @@ func (r *Report) Misses() string {
 
 // attained is the least part of any of its targets that the row reaches.
 func (row *Row) attained() float64 {
-	least, t := 1.0, row.Target
-	for _, pair := range [][2]float64{{row.Share, t.Share}, {row.PeerRatio, t.Peer}, {row.DefaultRatio, t.Default}, {t.US, row.US}, {t.OverGoUS, row.OverGoUS}} {
-		if pair[0] > 0 && pair[1] > 0 {
-			least = min(least, pair[0]/pair[1])
-		}
+	least := 1.0
+	for _, m := range row.misses() {
+		least = min(least, m.attained)
 	}
 	return least
 }

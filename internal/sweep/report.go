@@ -162,28 +162,43 @@ func (r *Report) add(row *Row) {
 	row.Missed = row.shortfall() != ""
 }
 
+// miss is a target that a row does not reach, with the part of it that it does.
+type miss struct {
+	attained float64
+	text     string
+}
+
+func (row *Row) misses() (misses []miss) {
+	t := row.Target
+	atLeast := func(name string, got, want float64) {
+		if got < want {
+			misses = append(misses, miss{got / want, fmt.Sprintf("%s %.3f < %.2f", name, got, want)})
+		}
+	}
+	if atLeast("roof", row.Share, t.Share); row.PeerUS != nil {
+		if atLeast("peer", row.PeerRatio, t.Peer); t.Either && len(misses) == 1 {
+			misses = nil
+		}
+	}
+	if row.DefaultRatio > 0 {
+		atLeast("gemm", row.DefaultRatio, t.Default)
+	}
+	if t.US > 0 && row.US > t.US {
+		misses = append(misses, miss{t.US / row.US, fmt.Sprintf("%.2f s > %g", row.US/1e6, t.US/1e6)})
+	}
+	if row.OverGoUS > t.OverGoUS {
+		misses = append(misses, miss{t.OverGoUS / row.OverGoUS, fmt.Sprintf("%.2f µs over Go > %g", row.OverGoUS, t.OverGoUS)})
+	}
+	return misses
+}
+
 // shortfall says which targets the row misses.
 func (row *Row) shortfall() string {
-	var misses []string
-	if row.Share < row.Target.Share {
-		misses = append(misses, fmt.Sprintf("roof %.3f < %.2f", row.Share, row.Target.Share))
+	var texts []string
+	for _, m := range row.misses() {
+		texts = append(texts, m.text)
 	}
-	if row.PeerUS != nil && row.PeerRatio < row.Target.Peer {
-		misses = append(misses, fmt.Sprintf("peer %.3f < %.2f", row.PeerRatio, row.Target.Peer))
-	}
-	if row.Target.Either && row.PeerUS != nil && len(misses) == 1 {
-		misses = nil
-	}
-	if row.DefaultRatio > 0 && row.DefaultRatio < row.Target.Default {
-		misses = append(misses, fmt.Sprintf("gemm %.3f < %.2f", row.DefaultRatio, row.Target.Default))
-	}
-	if row.Target.US > 0 && row.US > row.Target.US {
-		misses = append(misses, fmt.Sprintf("%.2f s > %g", row.US/1e6, row.Target.US/1e6))
-	}
-	if row.OverGoUS > row.Target.OverGoUS {
-		misses = append(misses, fmt.Sprintf("%.2f µs over Go > %g", row.OverGoUS, row.Target.OverGoUS))
-	}
-	return strings.Join(misses, ", ")
+	return strings.Join(texts, ", ")
 }
 
 // meanRatio is the geometric mean and the least of our speed over the peer's, or zeros where nothing was compared.
