@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/vkblas/vkblas/internal/kernel"
 	"github.com/vkblas/vkblas/internal/routine"
 	"github.com/vkblas/vkblas/reference"
 )
@@ -57,7 +59,7 @@ func fillSolver(call *routine.Call, i int, kind Kind, seed int, memory []byte) {
 	}
 	shape, t, content := call.Stored(i), call.Operands[i].Type, call.Routine.Operands[i].Holds
 	m := testMatrix{content, kind, mix(mix(uint64(seed)) + uint64(i)), formatOf(t), shape.Rows, shape.Cols, i == 0}
-	for row, col := range elementsOf(&shape, math.MaxInt) {
+	inParallel(&shape, func(row, col int) {
 		element, x := memory[shape.Offset(row, col)*t.Size():], m.at(row, col)
 		unread := content == routine.SelfAdjoint && row != col && (row < col) != (call.Uplo == routine.Upper) || content == routine.Reflectors && row <= col
 		if t.Put(element, x); unread {
@@ -65,7 +67,24 @@ func fillSolver(call *routine.Call, i int, kind Kind, seed int, memory []byte) {
 		} else if row == col && t.IsComplex() && (content == routine.SelfAdjoint || content == routine.Definite) {
 			copy(element[t.Size()/2:], poison(t, i, t.Size()/2))
 		}
+	})
+}
+
+// inParallel visits each element of a shape. A large one's columns are shared out.
+func inParallel(shape *kernel.Shape, visit func(row, col int)) {
+	const elementsForEach = 1 << 20
+	var group sync.WaitGroup
+	width := max(elementsForEach/max(shape.Rows, 1), 1)
+	for first := 0; first < shape.Cols; first += width {
+		group.Go(func() {
+			for col := first; col < min(first+width, shape.Cols); col++ {
+				for row, end := shape.Column(col); row < end; row++ {
+					visit(row, col)
+				}
+			}
+		})
 	}
+	group.Wait()
 }
 
 // testMatrix has elements that are exact products of powers of two, or single sums, and so the same on every CPU.
@@ -159,8 +178,9 @@ func (d *Data) tiledSolver(i int, members Members) *image {
 	for b := 0; b < count && d.shape.Access(i)&routine.Read != 0; b++ {
 		fillSolver(call, i, d.Case.Data, d.Case.Seed+b, m.bytes[b*pitch:])
 	}
-	turn := len(m.bytes) - members.first%len(m.bytes)
-	m.bytes = slices.Concat(m.bytes[turn:], m.bytes[:turn])
+	if turn := len(m.bytes) - members.first%len(m.bytes); members.first > 0 {
+		m.bytes = slices.Concat(m.bytes[turn:], m.bytes[:turn])
+	}
 	return m
 }
 
@@ -171,7 +191,8 @@ func (b *Bound) verifySolverSamples() (worst Deviation, err error) {
 		j := &judge{Call: *d.batchCall(batch), loose: b.library.Loose(), arithmetic: d.arithmetic}
 		for i := range j.Routine.Operands {
 			pattern, at, size := d.images[i].bytes, d.startOf(i, batch), j.Layout(i).Length*j.Operands[i].Type.Size()
-			j.before[i], j.after[i] = bytes.Repeat(pattern, size/len(pattern)+2)[at.Offset%len(pattern):], make([]byte, size)
+			first := at.Offset % len(pattern)
+			j.before[i], j.after[i] = bytes.Repeat(pattern, (first+size)/len(pattern)+min((first+size)%len(pattern), 1))[first:], make([]byte, size)
 			if host := b.host[i]; host != nil {
 				copy(j.after[i], host[at.Offset:])
 			} else if size > 0 {
@@ -181,7 +202,11 @@ func (b *Bound) verifySolverSamples() (worst Deviation, err error) {
 		if err != nil {
 			return worst, err
 		}
-		deviation, err := j.verdict()
+		verdict := j.verdict
+		if elementOf := largeFactors[j.Routine]; elementOf != nil && j.N > largestJudgedWhole && j.Stored(0).Rows == j.N {
+			verdict = func() (Deviation, error) { return j.judgeElements(elementOf) }
+		}
+		deviation, err := verdict()
 		if worst = worst.Max(deviation); err != nil {
 			return worst, fmt.Errorf("batch %d: %w", batch, err)
 		}

@@ -63,3 +63,21 @@ func TestASolutionThatIsNotTheShortestIsCaught(t *testing.T) {
 	_, err = output.Verify()
 	assert.ErrorIs(t, err, ErrWrong)
 }
+
+func TestAWrongTermInALargeFactorizationIsCaught(t *testing.T) {
+	const n = largestJudgedWhole + 1
+	for _, r := range []*routine.Routine{routine.Getrf, routine.Potrf} {
+		c := NewCase(r.Signatures[0], routine.Plain, routine.Ints{M: n, N: n, Batch: 1})
+		c.Tiled, c.Data = true, Steady
+		ours := NewOurs(shared(t))
+		b, err := Generate(c).Bind(ours)
+		require.NoError(t, err)
+		worst, err := b.Timed(func() error { return nil })
+		require.NoError(t, err)
+		assert.Equal(t, "eps", worst.Unit)
+		require.NoError(t, ours.Write(Location{0, 4 * (n*n - 1)}, []byte{0, 0, 0, 0x3f}))
+		_, err = b.Verify()
+		assert.ErrorIs(t, err, ErrWrong, r.Name)
+		require.NoError(t, ours.Close())
+	}
+}
