@@ -5,19 +5,22 @@
 // One triangle is kept in shared memory, and the rows of the vectors in registers.
 #define GROUP_IS_CONSTANT
 #define NEVER_GUARDED
-layout(constant_id = 6) const bool fuses = false;
+layout(constant_id = 7) const bool fuses = false;
 
 // A team is a multiple of the pairs. Each invocation holds so many rows of the vectors, which is 0 for none.
 layout(constant_id = 2) const uint TEAM = 1;
 layout(constant_id = 3) const uint HELD = 0;
 layout(constant_id = 4) const uint ORDER = 1;
 layout(constant_id = 5) const uint SLOT = 1;
+// 2 where neighbours share each row: the first has the columns of the first pairs.
+layout(constant_id = 6) const uint SHARERS = 1;
 
 #define N int(ORDER)
 #define HAS_VECTORS (HELD > 0)
 #include "skeleton/jacobi.glsl"
 
-const uint HALF_ORDER = (ORDER + 1) / 2, WIDTH = 2 * HALF_ORDER, ROUNDS = (HALF_ORDER * (HALF_ORDER - 1) / 2 + TEAM - 1) / TEAM;
+const uint HALF_ORDER = (ORDER + 1) / 2, OWN_PAIRS = (HALF_ORDER + SHARERS - 1) / SHARERS, WIDTH = 2 * OWN_PAIRS;
+const uint ROUNDS = (HALF_ORDER * (HALF_ORDER - 1) / 2 + TEAM - 1) / TEAM;
 
 shared T memory[GROUP / TEAM * SLOT];
 T vectors[HELD + 1][WIDTH];
@@ -39,35 +42,56 @@ int matrixAt(int i, int j) {
 
 void setMirrored(int i, int j, T x) { set(matrixAt(i, j), x); }
 
-// Where an index stands in the next turn.
-int moved(int i) { return i == EVEN - 1 ? i : i == 0 ? EVEN - 2 : i - 1; }
+// Where one of so many indices stands in the next turn.
+int moved(int i, int count) { return i == count - 1 ? i : i == 0 ? count - 2 : i - 1; }
 
 void findTargets() {
     UNROLL(round, ROUNDS + 1) {
         ivec2 pairs = round < ROUNDS ? pairsOf(lane + int(round * TEAM)) : ivec2(lane), rows = pairOf(pairs.x, 0), columns = pairOf(pairs.y, 0);
-        UNROLL(k, 4) targets[round][k] = int(slotStart) + matrixAt(moved(rows[k % 2]), moved(columns[k / 2]));
+        UNROLL(k, 4) targets[round][k] = int(slotStart) + matrixAt(moved(rows[k % 2], EVEN), moved(columns[k / 2], EVEN));
     }
 }
 
-void startVectors() { UNROLL(r, HELD) UNROLL(j, WIDTH) vectors[r][j] = r * TEAM + lane == j ? ONE : Real(0); }
+bool isSecond() { return uint(lane) % SHARERS == 1; }
+int firstPair() { return isSecond() ? int(OWN_PAIRS) : 0; }
+int rowOf(uint r) { return int((r * TEAM + lane) / SHARERS); }
+
+// Of an odd number of pairs, the second sharer has one too many, whose columns are past the end.
+int columnOf(uint j) {
+    int pair = firstPair() + int(min(j, WIDTH - 1 - j));
+    return pair >= PAIRS ? EVEN : j < OWN_PAIRS ? pair : EVEN - 1 - pair;
+}
+
+void startVectors() { UNROLL(r, HELD) UNROLL(j, WIDTH) vectors[r][j] = rowOf(r) == columnOf(j) ? ONE : Real(0); }
 
 void storeVectors() {
-    UNROLL(r, HELD) if (r * TEAM + lane < ORDER) UNROLL(j, ORDER) storeVector(int(r * TEAM) + lane, int(j), vectors[r][j]);
+    UNROLL(r, HELD) if (rowOf(r) < N) UNROLL(j, WIDTH) if (columnOf(j) < N) storeVector(rowOf(r), columnOf(j), vectors[r][j]);
+}
+
+// Each sharer has moved its columns round as if they were all. One of each belongs to the other.
+void passOn(uint r) {
+    const uint LAST = WIDTH - 1, TURN = OWN_PAIRS - 1;
+    T passed = shuffled(isSecond() ? vectors[r][LAST - 1] : vectors[r][TURN], 1);
+    vectors[r][TURN] = isSecond() ? vectors[r][TURN] : passed;
+    vectors[r][LAST - 1] = isSecond() ? vectors[r][LAST] : vectors[r][LAST - 1];
+    vectors[r][LAST] = isSecond() ? passed : vectors[r][LAST];
+    if (HALF_ORDER % 2 == 1) vectors[r][max(TURN, 1) - 1] = isSecond() ? vectors[r][TURN + 1] : vectors[r][max(TURN, 1) - 1];
 }
 
 void rotateVectors() {
     T next[HELD + 1][WIDTH];
-    UNROLL(pair, HALF_ORDER) {
-        Rotation rotation = rotationOf(int(pair));
-        ivec2 columns = pairOf(int(pair), 0);
+    UNROLL(pair, OWN_PAIRS) {
+        Rotation rotation = rotationOf(firstPair() + int(pair));
+        ivec2 columns = ivec2(pair, WIDTH - 1 - pair);
         UNROLL(r, HELD) {
             T x = vectors[r][columns.x], y = vectors[r][columns.y];
             rotatePair(x, y, rotation, false);
-            next[r][moved(columns.x)] = x;
-            next[r][moved(columns.y)] = y;
+            next[r][moved(columns.x, int(WIDTH))] = x;
+            next[r][moved(columns.y, int(WIDTH))] = y;
         }
     }
     UNROLL(r, HELD) UNROLL(j, WIDTH) vectors[r][j] = next[r][j];
+    if (SHARERS == 2) UNROLL(r, HELD) passOn(r);
 }
 
 bool hasBlock(uint round) { return (round + 1) * TEAM <= BLOCKS || round * TEAM + lane < BLOCKS; }

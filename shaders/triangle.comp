@@ -117,22 +117,7 @@ T withDiagonal(uint i, T x) {
     return applied(Pivot(factor, realPart(page[(WIDTH + 1) * PITCH + ownRows + i])), x, FLAG(UNIT_DIAGONAL));
 }
 
-// NVIDIA spends an instruction on a float's sign, and many terms share their x. A double's is free, and copies of x would cost registers.
-Real fused(Real t, Real x, Real sum, bool subtracts) {
-    bool ofT = subtracts && REAL_SIZE == 8, ofX = subtracts && REAL_SIZE == 4;
-    return asReal(fma(ofT ? -asFloat(t) : asFloat(t), ofX ? -asFloat(x) : asFloat(x), asFloat(sum)));
-}
-
-T withTerm(T sum, uint i, uint k, T x) {
-    T t = page[k * PITCH + ownRows + i];
-#if defined(PORTABLE)
-    return SOLVES ? sub(sum, mul(t, x)) : add(sum, mul(t, x));
-#elif defined(COMPLEX)
-    return Pair(fused(t.y, x.y, fused(t.x, x.x, sum.x, SOLVES), !SOLVES), fused(t.x, x.y, fused(t.y, x.x, sum.y, SOLVES), SOLVES));
-#else
-    return fused(t, x, sum, SOLVES);
-#endif
-}
+T withTerm(T sum, uint i, uint k, T x) { return withProduct(sum, page[k * PITCH + ownRows + i], x, SOLVES); }
 
 // Takes the terms of row i from the page at j, up to a column.
 T withTerms(T sum, int i, int j, int end) {

@@ -10,6 +10,7 @@ const (
 	opExtInst, opConstant, opSpecConstantOp, opLoad, opStore         = 12, 43, 52, 61, 62
 	opVectorShuffle, opCompositeExtract, opCompositeInsert           = 79, 81, 82
 	opIAdd, opISub, opIMul, opUDiv, opULessThan                      = 128, 130, 132, 134, 176
+	opSelect, opINotEqual, opBitwiseAnd, opUMod, opCopyObject        = 169, 171, 199, 137, 83
 	opControlBarrier, opMemoryBarrier, opLoopMerge, opSelectionMerge = 224, 225, 246, 247
 	opReturn, idBound, unrollHint                                    = 253, 3, 1
 )
@@ -47,7 +48,7 @@ func (w instruction) renamed(names map[uint32]uint32) instruction {
 	return w
 }
 
-// Unrolled spells out the loops of the UNROLL macro whose counts follow from specialization constants by + − × and ÷.
+// Unrolled spells out the loops of the UNROLL macro whose counts follow from specialization constants by + − × ÷ % & < != and ?:.
 // NVIDIA leaves many of those rolled, and then keeps their arrays in memory. Such a loop may be left early only by a plain return,
 // and may hold no switch and nothing with a decoration: float operations are in the functions that it calls.
 func Unrolled(module []byte, constants []uint32) []byte {
@@ -56,13 +57,15 @@ func Unrolled(module []byte, constants []uint32) []byte {
 	for _, w := range Instructions(words) {
 		code = append(code, w)
 	}
-	counts := countsOfTests(code, constants)
+	k := knownOf(code, constants, &words[idBound])
 	// Inner loops come later, and go first.
 	for at := len(code) - 1; at >= 0; at-- {
 		if w := code[at]; w.op() == opLoopMerge && w[3]&unrollHint != 0 {
-			code = unroll(code, at, counts, &words[idBound])
+			code = unroll(code, at, k)
 		}
 	}
+	k.fold(code)
+	code = slices.Insert(code, slices.IndexFunc(code, func(w instruction) bool { return w.op() == opFunction }), k.declared...)
 	out := slices.Clone(words[:HeaderWords])
 	for _, w := range code {
 		out = append(out, w...)
@@ -70,59 +73,30 @@ func Unrolled(module []byte, constants []uint32) []byte {
 	return Bytes(out)
 }
 
-// countsOfTests gives the count of each i < count that is known.
-func countsOfTests(code []instruction, constants []uint32) map[uint32]uint32 {
-	values, counts := map[uint32]uint32{}, map[uint32]uint32{}
-	operations := map[uint32]func(a, b uint32) uint32{
-		opIAdd: func(a, b uint32) uint32 { return a + b }, opISub: func(a, b uint32) uint32 { return a - b },
-		opIMul: func(a, b uint32) uint32 { return a * b }, opUDiv: func(a, b uint32) uint32 { return a / max(b, 1) },
-	}
-	known := func(id uint32) bool {
-		_, found := values[id]
-		return found
-	}
-	for _, w := range code {
-		switch op := w.op(); {
-		case op == opDecorate && w[2] == decorationSpecID:
-			values[w[1]] = constants[w[3]]
-		case op == opConstant:
-			values[w[2]] = w[3]
-		case op == opSpecConstantOp && operations[w[3]] != nil && known(w[4]) && known(w[5]):
-			values[w[2]] = operations[w[3]](values[w[4]], values[w[5]])
-		case op == opULessThan && known(w[4]):
-			counts[w[2]] = values[w[4]]
-		}
-	}
-	return counts
-}
-
 // unroll replaces the loop whose merge instruction is code[at] by copies of it. The last has only the test, and keeps its ids.
-func unroll(code []instruction, at int, counts map[uint32]uint32, bound *uint32) []instruction {
+func unroll(code []instruction, at int, k *known) []instruction {
 	start, exit, latch := at, code[at][1], code[at][2]
 	for code[start].op() != opLabel {
 		start--
 	}
 	test := at + slices.IndexFunc(code[at:], func(w instruction) bool { return w.op() == opBranchConditional })
 	end := at + slices.IndexFunc(code[at:], func(w instruction) bool { return w.op() == opLabel && w[1] == exit })
-	count, known := counts[code[test][1]]
-	if !known {
+	less := slices.IndexFunc(code[start:test], func(w instruction) bool { return w.op() == opULessThan && w[2] == code[test][1] })
+	if less < 0 || !k.has(code[start+less][4]) {
 		return code
 	}
-	fresh := func() uint32 {
-		*bound++
-		return *bound - 1
-	}
-	header, label := code[start][1], fresh()
+	counter, count := code[start+less][3], k.values[code[start+less][4]]
+	header, label := code[start][1], k.fresh()
 	out, from := []instruction{code[start], newInstruction(opBranch, label)}, header
 	var earlier, names map[uint32]uint32
 	for turn := range count + 1 {
 		earlier, names = names, map[uint32]uint32{}
 		last, next, nextLabel := test+1, exit, uint32(0)
 		if turn < count {
-			last, next, nextLabel = end, code[test][2], fresh()
+			last, next, nextLabel = end, code[test][2], k.fresh()
 			for _, w := range code[start:end] {
 				if id := w.result(); id != 0 {
-					names[id] = fresh()
+					names[id] = k.fresh()
 				}
 			}
 		}
@@ -134,6 +108,8 @@ func unroll(code []instruction, at int, counts map[uint32]uint32, bound *uint32)
 				out = append(out, newInstruction(opBranch, next).renamed(names))
 			case w.op() == opBranch && w[1] == header:
 				out = append(out, newInstruction(opBranch, nextLabel))
+			case w.op() == opPhi && w[2] == counter && turn < count:
+				names[counter] = k.constant(w[1], turn)
 			case w.op() == opPhi && i < at:
 				value := w[3]
 				if (w[4] == latch) != (turn > 0) {

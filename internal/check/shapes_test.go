@@ -33,7 +33,11 @@ func TestPipelinesForOneShapeKeepTheBits(t *testing.T) {
 	for _, c := range OfOneShape(*everyShape) {
 		sameBits(t, own, c)
 	}
-	assert.True(t, slices.ContainsFunc(own.Launcher().Built(), func(v kernel.Variant) bool { return v.Kernel.Name == "matvec_staged" }) || own.Launcher().Guards(routine.Symv.Signatures[0].All))
+	built := func(name string) bool {
+		return slices.ContainsFunc(own.Launcher().Built(), func(v kernel.Variant) bool { return v.Kernel.Name == name })
+	}
+	assert.True(t, built("solve_small"))
+	assert.True(t, built("matvec_staged") || own.Launcher().Guards(routine.Symv.Signatures[0].All))
 }
 
 func TestTrianglesOfProductsAreSplitAlongTheirDiagonal(t *testing.T) {

@@ -15,9 +15,9 @@ var (
 	// The quick shapes fit shared memory, and the second registers. The edges lie around that limit, which is from 41 to 83 a side by type.
 	solverShapes = productLists{
 		quick:    []shape{{7, 5, 3, 8}, {6, 6, 1, 8}},
-		digested: []shape{{7, 5, 3, 8}, {3, 3, 1, 8}, {18, 21, 2, 8}, {27, 27, 1, 8}, {90, 86, 2, 2}},
+		digested: []shape{{7, 5, 3, 8}, {3, 3, 1, 8}, {18, 21, 2, 8}, {27, 27, 1, 8}, {90, 86, 18, 2}},
 		edges: []shape{
-			{1, 1, 1, 300}, {2, 3, 2, 70}, {4, 4, 1, 40}, {8, 8, 1, 9}, {13, 13, 1, 5}, {17, 9, 5, 5}, {29, 29, 1, 3}, {33, 40, 1, 3}, {5, 130, 140, 2}, {64, 64, 9, 2}, {97, 85, 3, 2},
+			{1, 1, 1, 300}, {2, 3, 2, 70}, {4, 4, 1, 40}, {8, 8, 1, 9}, {13, 13, 1, 5}, {17, 9, 5, 5}, {29, 29, 1, 3}, {33, 40, 1, 3}, {5, 130, 140, 2}, {64, 64, 37, 2}, {97, 85, 3, 2},
 		},
 		large: []shape{{2, 2, 1, manyBatches}, {32, 32, 1, 300}, {300, 280, 70, 3}, {700, 900, 2, 1}, {9, 3000, 2000, 1}},
 	}
@@ -26,7 +26,7 @@ var (
 	// Jacobi's method takes some thirty times the work, and leaves shared memory at an order of 31 to 89.
 	eigenShapes = productLists{
 		quick:    []shape{{7, 1, 1, 8}},
-		digested: []shape{{7, 1, 1, 8}, {18, 1, 1, 8}},
+		digested: []shape{{7, 1, 1, 8}, {18, 1, 1, 8}, {66, 1, 1, 1}},
 		edges:    []shape{{1, 1, 1, 100}, {2, 1, 1, 70}, {3, 1, 1, 40}, {8, 1, 1, 9}, {17, 1, 1, 3}, {30, 1, 1, 2}, {65, 1, 1, 1}},
 		large:    []shape{{3, 1, 1, manyBatches}, {62, 1, 1, 5}, {130, 1, 1, 2}},
 	}
@@ -77,6 +77,14 @@ func OwnSolvers() (cases []harness.Case) {
 			}
 			c.Vary(choose, choose(2) == 1)
 			cases = append(cases, c)
+		}
+		// This has the most registers, and an odd order.
+		if family.Routine == routine.Syevj && family.Type() == dtype.F32 {
+			cases = append(cases, shape{95, 1, 1, 1}.of(family, routine.Plain))
+		}
+		// RADV would spill this one.
+		if family.Routine == routine.Gels && family.Type() == dtype.F64 {
+			cases = append(cases, shape{64, 8, 1, 2}.of(family, routine.StridedBatched))
 		}
 		// Here NVIDIA's driver spills the address of a member: see located in shaders/lib/address.glsl.
 		if family.Uplo = routine.Lower; family.Routine == routine.Posv && family.Type() == dtype.F32 {

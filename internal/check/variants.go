@@ -85,7 +85,7 @@ func rareProducts(family harness.Case) (cases []harness.Case) {
 func OfOneShape(every bool) (cases []harness.Case) {
 	choose, turn := fixedChooser(), 0
 	for _, r := range routine.All {
-		small := r.Trial.Set == "level2" && !r.Operands[len(r.Operands)-1].IsSquare() || r.Trial.Set == "level3" && !r.Solves
+		small := r.Trial.Set == "level2" && !r.Operands[len(r.Operands)-1].IsSquare() || r.Trial.Set == "level3"
 		if !small {
 			continue
 		}

@@ -63,7 +63,7 @@ func (d *Device) Queue(ctx context.Context, t Task, workspace uint64) (ticket vk
 		if commands, err = t.Job.Append(d.Launcher, (*list)[:0], s.address); err != nil {
 			return 0, err
 		}
-		if keptCommands := 1024; cap(commands) <= keptCommands {
+		if keptCommands := 4096; cap(commands) <= keptCommands {
 			*list = commands
 		}
 		var pieces [][]vk.Command

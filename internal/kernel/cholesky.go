@@ -47,7 +47,11 @@ func (s Solver) factorHalves(jobs []Job, first, end int) []Job {
 		if s.A.Transposed {
 			left, right, below = right, left, below.Transpose(true)
 		}
-		jobs = append(jobs, new(s.subtraction(left, right.Transpose(true), below)))
+		if g := new(s.subtraction(left, right.Transpose(true), below)); g.isOneChain() {
+			jobs = append(jobs, beside{g})
+		} else {
+			jobs = append(jobs, g)
+		}
 	}
 	return s.factorBlock(jobs, middle, end)
 }

@@ -113,6 +113,9 @@ func (g *Gemm) slabs() slabs {
 	return s
 }
 
+// isOneChain reports a product of one pass, which needs no workspace.
+func (g *Gemm) isOneChain() bool { return g.K <= g.slabs().chunk }
+
 // Workspace implements Job. It is at most 64 MiB and one packet.
 func (g *Gemm) Workspace(*Launcher) int {
 	s := g.slabs()

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -35,8 +36,9 @@ type estimator struct {
 	partial int
 }
 
-func (t *target) estimator(p *product, matrixUnits bool, depth, problems int) estimator {
-	e := estimator{t, t.tiles(tilesOf(p.input, matrixUnits), p.input), depth, problems, 10, p.partial()}
+// estimator keeps its tiles in room, since a solver plans hundreds of products before the device can start.
+func (t *target) estimator(room []Tile, p *product, matrixUnits bool, depth, problems int) estimator {
+	e := estimator{t, t.appendTiles(room, tilesOf(p.input, matrixUnits), p.input), depth, problems, 10, p.partial()}
 	if e.partial < opC {
 		e.depth = (depth + stairOf(p.input)) / 2
 	}
@@ -48,8 +50,8 @@ func (t *target) estimator(p *product, matrixUnits bool, depth, problems int) es
 	return e
 }
 
-// computeUnits is a guess. Vulkan does not tell, but most cards have four or five for each GiB.
-func (t *target) computeUnits() int { return min(max(9*t.Memory>>31, 8), 132) }
+// computeUnits is a guess where the driver does not tell: most cards have four or five for each GiB.
+func (t *target) computeUnits() int { return cmp.Or(t.ComputeUnits, min(max(9*t.Memory>>31, 8), 132)) }
 
 // work returns how many tiles cover a block, and the time of each. Storing its sums takes as long as some terms.
 func (e *estimator) work(tile Tile, size [2]int) (count, each float64) {
@@ -141,7 +143,7 @@ func (l *Launcher) tiling(p *product, s *slabs, forced Tile, matrixUnits bool) (
 	if blank.Guard || l.isFar(p) {
 		t.tiles[0], u = tilesOf(p.input, matrixUnits).least, units{far, far}
 	} else if forced == (Tile{}) || !l.loads(forced, u) {
-		e := l.estimator(p, matrixUnits, min(p.k, s.chunk), s.longest[2]*max(ceilDiv(min(p.k, s.pass), s.chunk), 1))
+		e := l.estimator(make([]Tile, 0, 12), p, matrixUnits, min(p.k, s.chunk), s.longest[2]*max(ceilDiv(min(p.k, s.pass), s.chunk), 1))
 		t.cover = e.cover(s.longest[0], s.longest[1])
 	}
 	for i, tile := range t.tiles {

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// This file lays out shaders/gemm_small.comp for one shape.
+// This file lays out shaders/skeleton/staged.glsl for one shape.
 
 const (
 	// Shared memory has so many banks of 4 bytes, on AMD as on NVIDIA, and serves as many invocations at a time.
@@ -13,7 +13,7 @@ const (
 	// These bound an invocation's part of D, and the packets' worth of an operand that it has in flight.
 	longestSmallPart, mostSmallSums, mostSmallSumBytes, mostSmallPackets = 8, 32, 144, 16
 	// Beside its matrices, a problem keeps their addresses in shared memory.
-	mostOwnSharedBytes, addressBytes = 24 << 10, 4 * 8
+	mostOwnSharedBytes, loneSharedBytes, addressBytes = 24 << 10, 36 << 10, 4 * 8
 )
 
 // smallLayout is one way to share a shape's work out.
@@ -39,16 +39,32 @@ type padded struct {
 // plan tries every part and workgroup size.
 func (s smallShape) plan(blank Variant) (best smallPlan) {
 	least := math.Inf(1)
-	for _, rows := range s.partSides(s.m) {
-		for _, columns := range s.partSides(s.n) {
-			for group := 2 * banks; group <= 8*banks && rows*columns <= min(mostSmallSums, mostSmallSumBytes/s.sumSize()); group *= 2 {
-				if l := s.laidOut([2]int{rows, columns}, group); l.perGroup > 0 && l.time() < least {
-					best, least = l.plan(blank), l.time()
-				}
+	for _, part := range s.parts() {
+		for group := 2 * banks; group <= 8*banks; group *= 2 {
+			if l := s.laidOut(part, group); l.perGroup > 0 && l.time() < least {
+				best, least = l.plan(blank), l.time()
 			}
 		}
 	}
 	return best
+}
+
+// parts are what an invocation may work out: in a solve, a whole line of D.
+func (s smallShape) parts() (parts [][2]int) {
+	switch {
+	case s.solves && s.structure&flagPartialA != 0:
+		return [][2]int{{s.m, 1}}
+	case s.solves:
+		return [][2]int{{1, s.n}}
+	}
+	for _, rows := range s.partSides(s.m) {
+		for _, columns := range s.partSides(s.n) {
+			if rows*columns <= min(mostSmallSums, mostSmallSumBytes/s.sumSize()) {
+				parts = append(parts, [2]int{rows, columns})
+			}
+		}
+	}
+	return parts
 }
 
 // partSides leaves out those that need as many lanes as a shorter one.
@@ -85,8 +101,9 @@ func (s smallShape) laidOut(part [2]int, group int) *smallLayout {
 		l.byProblem = l.byProblem && float64(elements) >= leastFill*float64(ceilDiv(elements, round)*round)
 		l.perGroup = min(l.perGroup, int(leastFill*float64(mostSmallPackets*perPacket(s.input)*group))/elements)
 	}
-	each := max(l.matrices[0].elements+l.matrices[1].elements, l.matrices[2].elements)
-	l.perGroup = min(l.perGroup, mostOwnSharedBytes/(each*s.sumSize()+addressBytes))
+	each := max(l.matrices[0].elements+l.matrices[1].elements*oneIf(!s.identity), l.matrices[2].elements)
+	bytes := each*s.sumSize() + addressBytes + (s.k|1)*s.input.Real().Size()*oneIf(s.solves)
+	l.perGroup = min(l.perGroup, max(mostOwnSharedBytes/bytes, oneIf(s.roomy && bytes <= loneSharedBytes)))
 	// Where units span problems, a workgroup takes whole units. They are not worth leaving many invocations idle.
 	if rest := l.perGroup % s.unit(); spans && 8*rest > l.perGroup {
 		s.packed = false
@@ -133,7 +150,7 @@ func (l *smallLayout) time() float64 {
 }
 
 func (l *smallLayout) plan(blank Variant) smallPlan {
-	layouts := l.turned[opA] | l.turned[opB]<<1 | oneIf(l.tightLines)<<2 | oneIf(l.tightBatch)<<3 | oneIf(l.packed)<<4 | oneIf(l.byProblem)<<5
+	layouts := l.turned[opA] | l.turned[opB]<<1 | oneIf(l.tightLines)<<2 | oneIf(l.tightBatch)<<3 | oneIf(l.packed)<<4 | oneIf(l.byProblem)<<5 | oneIf(l.identity)<<11
 	layouts |= int(l.structure&^flagSpecialDiagonal<<6 | l.structure&flagSpecialDiagonal)
 	pads := func(i int) int { return l.matrices[i].linePad | l.matrices[i].matrixPad<<8 }
 	return smallPlan{blank.with(l.group, l.part[0], l.part[1], l.m, l.n, l.k, l.perGroup, layouts, pads(0), pads(1), pads(2), l.capacity), l.perGroup, true}

@@ -18,11 +18,14 @@ const (
 // So only a large batch gets one, and only so many shapes do.
 const (
 	ownPipelineBytes = 32 << 20
-	mostOwnPipelines = 256
+	mostOwnPipelines = 512
 )
 
+// stagedConstants are those of shaders/skeleton/staged.glsl.
+var stagedConstants = []string{"group", "part_m", "part_n", "m", "n", "k", "per_group", "layouts", "pads_a", "pads_b", "pads_d", "capacity"}
+
 var smallKernels = defineProduct(Kernel{
-	Name: "gemm_small", constants: []string{"group", "part_m", "part_n", "m", "n", "k", "per_group", "layouts", "pads_a", "pads_b", "pads_d", "capacity"},
+	Name: "gemm_small", constants: stagedConstants, unrolls: true,
 	variants: func(t *target, v Variant) []Variant {
 		if v.Guard {
 			return nil
@@ -30,10 +33,7 @@ var smallKernels = defineProduct(Kernel{
 		all := []Variant{anyShapeVariant(v)}
 		if t.survey && v.Kernel.Class == Fused {
 			for i, n := range []int{3, 8, 17, 24} {
-				size := v.input().Size()
-				dense := Operand{Table: i == 1 || i == 2, Steps: [3]int{size, n * size, n * n * size}}
-				p := product{input: v.input(), m: n, n: n, k: n, operands: [4]Operand{dense, dense, dense, dense}, sizes: [4]int{size, size, size, size}}
-				all = append(all, p.smallShape().plan(v).variant)
+				all = append(all, denseCube(v.input(), n, i == 1 || i == 2).smallShape().plan(v).variant)
 			}
 		}
 		return all
@@ -41,6 +41,13 @@ var smallKernels = defineProduct(Kernel{
 	// Shared memory is the limit, and a workgroup has all of its loads in flight at once.
 	limits: func(Variant) Limits { return Limits{Waves: 1} },
 })
+
+// denseCube is a problem for a survey.
+func denseCube(t dtype.Type, n int, tables bool) *product {
+	size := t.Size()
+	dense := Operand{Table: tables, Steps: [3]int{size, n * size, n * n * size}}
+	return &product{input: t, m: n, n: n, k: n, operands: [4]Operand{dense, dense, dense, dense}, sizes: [4]int{size, size, size, size}}
+}
 
 // smallPlan gives each workgroup perGroup whole problems. That is 0 if not even one fits.
 type smallPlan struct {
@@ -81,6 +88,7 @@ func (p *product) anyShapePlan(blank Variant) smallPlan {
 
 // ownPlan is blank once the launcher has met too many shapes.
 func (l *Launcher) ownPlan(blank Variant, shape smallShape) smallPlan {
+	shape.roomy = l.SharedMemory >= loneSharedBytes+2<<10
 	l.mu.Lock()
 	plan := l.ownPlans[shape]
 	if plan == nil && len(l.ownPlans) < mostOwnPipelines {
@@ -106,11 +114,18 @@ type smallShape struct {
 	// packed says that every operand can be moved a packet of sums' worth at a time.
 	packed    bool
 	structure Flags
+	// With solves, the triangle divides the other input, or the identity.
+	solves, identity bool
+	// roomy lets a workgroup's only problem take more shared memory than every device has.
+	roomy bool
 }
 
 func (p *product) smallShape() smallShape {
 	// A packet that spans two problems cannot have a beta for each.
-	s := smallShape{p.input, p.portable, p.m, p.n, p.k, [2]int{p.turned(opA), p.turned(opB)}, true, p.scalars[1].Step == 0, true, p.flags & structureFlags}
+	s := smallShape{
+		input: p.input, portable: p.portable, m: p.m, n: p.n, k: p.k, turned: [2]int{p.turned(opA), p.turned(opB)},
+		tightLines: true, tightBatch: p.scalars[1].Step == 0, packed: true, structure: p.flags & structureFlags,
+	}
 	// Nor can one of a triangle have an alpha for each, which may leave it unwritten.
 	s.tightBatch = s.tightBatch && (p.partial() != opD || p.scalars[0].Step == 0)
 	for i, o := range p.operands {

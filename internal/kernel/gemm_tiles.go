@@ -196,14 +196,16 @@ func (t *target) largeTile(set *tileSet, input dtype.Type) Tile {
 }
 
 // tiles lists the large tile in use, and then the smaller ones.
-func (t *target) tiles(set *tileSet, input dtype.Type) []Tile {
-	all, smaller := []Tile{t.largeTile(set, input)}, set.others
-	if !t.isCramped() {
-		smaller = slices.Concat(set.roomy, smaller)
-	}
-	for _, tile := range smaller {
-		if tile.M*tile.N < all[0].M*all[0].N && t.fits(tile, input) {
-			all = append(all, tile)
+func (t *target) tiles(set *tileSet, input dtype.Type) []Tile { return t.appendTiles(nil, set, input) }
+
+func (t *target) appendTiles(all []Tile, set *tileSet, input dtype.Type) []Tile {
+	large := t.largeTile(set, input)
+	all = append(all, large)
+	for _, smaller := range [...][]Tile{set.roomy[:len(set.roomy)*oneIf(!t.isCramped())], set.others} {
+		for _, tile := range smaller {
+			if tile.M*tile.N < large.M*large.N && t.fits(tile, input) {
+				all = append(all, tile)
+			}
 		}
 	}
 	return all

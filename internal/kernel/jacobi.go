@@ -58,8 +58,8 @@ const (
 	phaseStart
 	phaseNorms
 	phaseJudge
-	phaseAngles
-	phaseRotate
+	phaseSweepPairs
+	phaseMultiply
 	phaseOrder
 	phaseFinish
 )
@@ -67,12 +67,24 @@ const (
 // even is the order with its padding.
 func (j *Jacobi) even() int { return j.A.Rows + j.A.Rows%2 }
 
-// slot is the elements that a problem takes: its state, a note for each index, the matrix and the vectors.
-func (j *Jacobi) slot() int {
+// elements counts a problem's state, a note for each index, the matrix and the vectors.
+func (j *Jacobi) elements() int {
 	return (jacobiState + j.even() + (1+oneIf(j.Vectors))*j.even()*(j.even()+1)) | 1
 }
 
-func (j *Jacobi) isSmall() bool { return j.slot()*j.Type.Size() <= jacobiBytes }
+func (j *Jacobi) isSmall() bool { return j.elements()*j.Type.Size() <= jacobiBytes }
+
+// blockPairs gives the number of those in a problem that is not small, and the indices of each.
+func (j *Jacobi) blockPairs() (count, side int) {
+	side = 32 >> (j.Type.Size() / 16)
+	return ceilDiv(j.A.Rows, side), side
+}
+
+// slot is the elements that a problem takes, with the vectors of its pairs of blocks.
+func (j *Jacobi) slot() int {
+	count, side := j.blockPairs()
+	return j.elements() + count*side*side*oneIf(!j.isSmall())
+}
 
 // Job returns the work.
 func (j Jacobi) Job() Job {
@@ -138,6 +150,7 @@ func (j *Jacobi) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comm
 		const perInvocation = 16
 		add(phase, turn, vk.GroupSize, ceilDiv(n*n, perInvocation*vk.GroupSize), 4*perInvocation*vk.GroupSize*size)
 	}
+	pairs, side := j.blockPairs()
 	lines(phaseMeasure, 0, n)
 	block(phaseStart, 0)
 	for sweep := 0; ; sweep++ {
@@ -145,9 +158,9 @@ func (j *Jacobi) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comm
 		if lines(phaseJudge, 0, n); sweep == j.MostSweeps {
 			break
 		}
-		for turn := range n - 1 {
-			lines(phaseAngles, turn, 16)
-			block(phaseRotate, turn)
+		for turn := range 2*pairs - 1 {
+			add(phaseSweepPairs, turn, vk.GroupSize, pairs, 4*side*side*side*size)
+			add(phaseMultiply, turn, vk.GroupSize, pairs*(pairs-1)/2+pairs*pairs*oneIf(j.Vectors), side*side*side*size/2)
 		}
 	}
 	lines(phaseOrder, 0, n)

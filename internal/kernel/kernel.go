@@ -162,10 +162,9 @@ func (v Variant) String() string {
 }
 
 // input is the type that a build is named after.
-func (v Variant) input() dtype.Type {
-	t, _ := dtype.Parse(v.Type) // only widenedF32 is not a type's name
-	return t
-}
+func (v Variant) input() dtype.Type { return typesByName[v.Type] }
+
+var typesByName = map[string]dtype.Type{"i8": dtype.I8, "f16": dtype.F16, "bf16": dtype.BF16, "f32": dtype.F32, "f64": dtype.F64, "c64": dtype.C64, "c128": dtype.C128}
 
 func (v Variant) is16Bit() bool { return strings.HasSuffix(v.Type, "f16") }
 func (v Variant) isDouble() bool {

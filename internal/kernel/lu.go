@@ -72,7 +72,20 @@ func (s Solver) swapRows(jobs []Job, first, end int, block Matrix) []Job {
 	if s.List.Base == 0 {
 		return jobs
 	}
-	return append(jobs, &swaps{s.on(s.A, block).panel(first, end-first, s.List.size(), block)})
+	job := &swaps{s.on(s.A, block).panel(first, end-first, s.List.size(), block)}
+	// Swaps that follow one another are in different columns.
+	if len(jobs) > 0 && isSwaps(jobs[len(jobs)-1]) && end-first <= mostSwapsInARun {
+		return append(jobs, beside{job})
+	}
+	return append(jobs, job)
+}
+
+func isSwaps(job Job) bool {
+	if b, ok := job.(beside); ok {
+		job = b.Job
+	}
+	_, ok := job.(*swaps)
+	return ok
 }
 
 // SolveLU solves for B with the factors in A, which may be transposed.

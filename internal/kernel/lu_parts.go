@@ -21,6 +21,9 @@ var (
 // The sizes of shaders/lu_swaps.comp and lu_column.comp.
 const pivotsAtOnce, columnsAtOnce, widestPanel = vk.GroupSize / 2, 16, 32
 
+// Lavapipe cuts a longer run short.
+const mostSwapsInARun = 1 << 14
+
 // widestByColumns keeps a row within 64 registers.
 func widestByColumns(t dtype.Type) int { return widestPanel >> (t.Size() / 16) }
 
@@ -40,11 +43,10 @@ func (s *swaps) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comma
 	}
 	_, count := s.A.sides()
 	_, others := s.B.sides()
-	// Lavapipe cuts a longer run short.
-	const mostInARun, cacheLine, manyGroups = 1 << 14, 64, 4096
+	const cacheLine, manyGroups = 64, 4096
 	// A workgroup takes more columns where that leaves enough workgroups.
 	chunk := columnsAtOnce * min(max(others*s.Batch/columnsAtOnce/manyGroups, 1), 4)
-	cost, runs := min(count, mostInARun)*chunk*2*cacheLine, ceilDiv(count, mostInARun)
+	cost, runs := min(count, mostSwapsInARun)*chunk*2*cacheLine, ceilDiv(count, mostSwapsInARun)
 	for run := range runs {
 		if s.A.Transposed && s.List.Base != 0 {
 			run = runs - 1 - run
@@ -54,7 +56,7 @@ func (s *swaps) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comma
 			part := s.from(origin[1], box[1])
 			part.B = part.B.after(0, origin[0]*chunk)
 			a := part.arguments(l, flagTransposed.If(s.A.Transposed)|flagContinues.If(run > 0))
-			a.chunk, a.step, a.cols = int32(chunk), int32(run*mostInARun), int32(min(count, (run+1)*mostInARun))
+			a.chunk, a.step, a.cols = int32(chunk), int32(run*mostSwapsInARun), int32(min(count, (run+1)*mostSwapsInARun))
 			commands = append(commands, dispatch(pipeline, &a, box[0], box[1], l.costOfGroups(box[0]*box[1], cost)))
 		}
 		together(commands, first)

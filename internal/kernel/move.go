@@ -18,7 +18,7 @@ type move struct {
 }
 
 // The modes that only shaders/move.comp has.
-const flagMeasures, flagScales, flagUpperOnly = flagFactors, flagFactors << 1, flagFactors << 2
+const flagMeasures, flagScales, flagUpperOnly, flagReflectors = flagFactors, flagFactors << 1, flagFactors << 2, flagFactors << 4
 
 // scaling is how least squares keeps away from the ends of the range.
 type scaling struct {
@@ -38,13 +38,12 @@ func (s Solver) inPlace(m Matrix, mode Flags, aShift, bShift int32) Job {
 
 // moveArguments is the push constant block of shaders/move.comp.
 type moveArguments struct {
-	source, d                                           start
+	source, d, weights                                  start
 	info, ranges                                        uint64
 	sourceSteps, dSteps, corner, shifts                 [2]int32
 	sourceRows, solvedRows                              int32
 	invocations, rows, rowsMagic, columns, columnsMagic uint32
 	flags                                               Flags
-	_                                                   [4]uint32
 }
 
 func (*move) Workspace(*Launcher) int { return 0 }
@@ -59,7 +58,7 @@ func (m *move) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comman
 	cost := traffic(m.Type.Size(), from.Steps[0]) + traffic(m.Type.Size(), to.Steps[0])
 	for origin, size := range Boxes([3]int{rows, cols, m.Batch}, whole, min(l.maxCost/cost, vk.MaxGroups*smallGroup)) {
 		a := moveArguments{
-			source: l.startOfBatch(from, origin[2]), d: l.startOfBatch(to, origin[2]), info: m.Info.address(l, origin[2]),
+			source: l.startOfBatch(from, origin[2]), d: l.startOfBatch(to, origin[2]), weights: l.startOfBatch(m.List.Operand, origin[2]), info: m.Info.address(l, origin[2]),
 			sourceSteps: m.A.steps(), dSteps: m.B.steps(), corner: [2]int32{int32(origin[0]), int32(origin[1])}, sourceRows: int32(m.rows),
 			invocations: uint32(size[0] * size[1] * size[2]), rows: uint32(size[0]), rowsMagic: magic(size[0]), columns: uint32(size[1]), columnsMagic: magic(size[1]),
 			ranges: cmp.Or(m.from(origin[2], 0).ranges, l.zeros.Address()), shifts: m.shifts, solvedRows: int32(m.solvedRows),

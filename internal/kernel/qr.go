@@ -7,37 +7,90 @@ var qrKernel = defineSolver("qr", "in_place")
 // QR factors A, with the reflectors' weights in the list. An info says where R has its first zero on the diagonal.
 func (s Solver) QR() Job { return s.atOnce(qrKernel, flagFactors|flagTransposed, Solver.qrInSteps) }
 
+// So many reflectors are applied at once, by products.
+const qrBlock = 32
+
 func (s Solver) qrInSteps() Job {
-	factor := func(first, width int) Job {
-		return &team{s.panel(first, width, s.Type.Size(), Matrix{}), qrKernel, flagFactors | flagTransposed}
-	}
 	rows, cols := s.A.sides()
 	var jobs []Job
-	for first := 0; first < min(rows, cols); {
-		if rest := cols - first; rest <= s.room(rows-first) {
-			return InOrder(append(jobs, factor(first, rest))...)
+	for first, end := 0, 0; end < min(rows, cols); first = end {
+		if end = min(first+qrBlock, rows); cols-first <= s.room(rows-first) || !s.repaysProducts(rows-first, end-first, cols-end) {
+			return InOrder(s.factorPanels(jobs, first, cols)...)
 		}
-		width := min(s.panelWidth(rows-first), rows-first, cols-first)
-		if jobs = append(jobs, factor(first, width)); first+width < cols {
-			jobs = append(jobs, s.reflections(first, width, s.A.after(first, first+width), true))
-		}
-		first += width
+		jobs = append(s.factorPanels(jobs, first, end), s.blockOfReflections(first, end-first, s.A.after(first, end), true))
 	}
 	return InOrder(jobs...)
 }
 
-// reflections applies a panel's to a block that starts in its first row.
+// factorPanels takes the columns from first up to end.
+func (s Solver) factorPanels(jobs []Job, first, end int) []Job {
+	rows, _ := s.A.sides()
+	for width := 0; first < min(rows, end); first += width {
+		if width = end - first; width > s.room(rows-first) {
+			width = min(width, s.panelWidth(rows-first), rows-first)
+		}
+		jobs = append(jobs, &team{s.panel(first, width, s.Type.Size(), Matrix{}), qrKernel, flagFactors | flagTransposed})
+		if rest := end - first - width; rest > 0 {
+			jobs = append(jobs, s.reflections(first, width, s.A.block(first, first+width, rows-first, rest), true))
+		}
+	}
+	return jobs
+}
+
+// reflections applies a panel's, one by one, to a block that starts in its first row.
 func (s Solver) reflections(first, width int, block Matrix, adjoint bool) Job {
 	return &team{s.on(s.A, block).panel(first, width, s.Type.Size(), block), qrKernel, flagTransposed.If(adjoint)}
+}
+
+// blockBytes is a problem's workspace for width reflectors and a block of rows by cols.
+func (s *Solver) blockBytes(rows, width, cols int) int {
+	bytes := scratchMatrices(s.Type, 0, rows, 2*width).Steps[2] + scratchMatrices(s.Type, 0, width, width+cols).Steps[2]
+	return ceilDiv(bytes, packetBytes) * packetBytes
+}
+
+func (s *Solver) repaysProducts(rows, width, cols int) bool {
+	return min(width, cols) >= qrBlock/2 && s.blockBytes(rows, width, cols) <= maxShared
+}
+
+// blockOfReflections does that by products. With U for the reflectors V times their weights, Qᴴ·C is C − V·Y, where L·Y = Uᴴ·C for
+// the unit lower triangle L of Uᴴ·V. For Q itself U and V change places, and the triangle is the upper one.
+func (s Solver) blockOfReflections(first, width int, block Matrix, adjoint bool) Job {
+	rows, cols := block.sides()
+	bytes := s.blockBytes(rows, width, cols)
+	return s.on(s.A, block).panel(first, width, s.Type.Size(), block).inSlabs(bytes, func(slab Solver, _ int, workspace uint64) Job {
+		both := scratchMatrices(s.Type, workspace, rows, 2*width)
+		products := scratchMatrices(s.Type, workspace+uint64(both.Steps[2]), width, width+cols)
+		both.Steps[2], products.Steps[2] = bytes, bytes
+		left, right, gram, y := both.block(0, 0, rows, width), both.after(0, width), products.block(0, 0, width, width), products.after(0, width)
+		spelt := &move{Solver: slab.on(slab.A, left), mode: flagReflectors}
+		if spelt.solvedRows = width; adjoint {
+			left, right = right, left
+		}
+		product := func(b, d Matrix) Job {
+			const longestUncut = 1024
+			g := slab.subtraction(left.Transpose(true), b, d)
+			g.C, g.Scalars, g.chained = Operand{}, [2]Scalar{{Value: 1}}, rows <= longestUncut
+			return &g
+		}
+		update := slab.subtraction(right, y, slab.B)
+		if c := slab.B; c.Transposed {
+			update = slab.subtraction(y.Transpose(c.Conjugated), right.Transpose(c.Conjugated), c.Transpose(c.Conjugated))
+		}
+		return InOrder(spelt, product(right, gram), product(slab.B, y), slab.substitution(gram.triangle(!adjoint, true), y), &update)
+	})
 }
 
 // ApplyQ is B = Q·B or Qᴴ·B, where each column of A is a reflector.
 func (s Solver) ApplyQ(adjoint bool) Job {
 	rows, count := s.A.sides()
+	_, cols := s.B.sides()
 	var jobs []Job
-	for first := 0; first < count; {
-		width := min(s.panelWidth(rows-first), count-first)
-		jobs, first = append(jobs, s.reflections(first, width, s.B.after(first, 0), adjoint)), first+width
+	for first, width := 0, 0; first < count; first += width {
+		apply := s.blockOfReflections
+		if width = min(qrBlock, count-first); !s.repaysProducts(rows-first, width, cols) {
+			apply, width = s.reflections, min(s.panelWidth(rows-first), count-first)
+		}
+		jobs = append(jobs, apply(first, width, s.B.after(first, 0), adjoint))
 	}
 	if !adjoint {
 		slices.Reverse(jobs)

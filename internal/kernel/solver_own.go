@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkblas/vkblas/internal/dtype"
 	"github.com/vkblas/vkblas/vk"
 )
 
@@ -23,7 +24,7 @@ var (
 	ownCholesky = ownKernel{alone: 42, lines: 3, words: 100}.define("own_cholesky")
 	ownInverse  = ownKernel{inverts: true, alone: 36, lines: 2, words: 64}.define("own_inverse")
 	ownQR       = ownKernel{byColumns: true, alone: 20, lines: 4, words: 48}.define("own_qr")
-	ownJacobi   = defineOwn("own_jacobi", []string{"order", "slot"}, func(k *Kernel, s Solver) teamShape { return (&Jacobi{Solver: s, Vectors: true}).ownShape(k) })
+	ownJacobi   = defineOwn("own_jacobi", []string{"order", "slot", "sharers"}, func(k *Kernel, s Solver) teamShape { return (&Jacobi{Solver: s, Vectors: true}).ownShape(k) })
 )
 
 func (k ownKernel) define(name string) ownKernel {
@@ -69,9 +70,12 @@ func (s Solver) atOnce(k *Kernel, mode Flags, inSteps func(Solver) Job) Job {
 	if s.fits(math.MaxInt) {
 		return whole
 	}
+	if s.Portable || max(s.A.Rows, s.A.Cols) > longestOwn || !whole.hasOwnShape() {
+		return inSteps(whole.Solver)
+	}
 	// Registers hold a little more. The steps have other bits, so the size of the batch must not decide.
 	return chosen(func(l *Launcher) Job {
-		if !s.Portable && max(s.A.Rows, s.A.Cols) <= longestOwn && whole.hasOwnShape() && l.takesOwn(&s) {
+		if l.takesOwn(&s) && !whole.spills(l) {
 			return whole
 		}
 		return inSteps(whole.Solver)
@@ -105,9 +109,16 @@ func (t *team) hasOwnShape() bool {
 	}
 }
 
+// spills reports the one shape that RADV has too few registers for: least squares on long columns of f64.
+func (t *team) spills(l *Launcher) bool {
+	const longest = 60
+	rows, _ := t.A.sides()
+	return l.Family != "" && t.kernel == qrKernel && t.mode&flagSolves != 0 && t.Type == dtype.F64 && rows > longest
+}
+
 // getsOwn returns the job's own shape, if it is to run in that. One that atOnce chose has no other.
 func (t *team) getsOwn(l *Launcher) (s teamShape, gets bool) {
-	if !t.hasOwnShape() {
+	if !t.hasOwnShape() || t.spills(l) {
 		return s, false
 	}
 	switch {
@@ -194,20 +205,26 @@ func groupOfTeams(size int) int {
 }
 
 func (j *Jacobi) getsOwn(l *Launcher) (s teamShape, gets bool) {
-	if j.Type.IsComplex() || j.A.Rows > longestOwn {
+	const longestInF32 = 96
+	if j.Type.IsComplex() || j.A.Rows > max(longestOwn, longestInF32*oneIf(j.Type == dtype.F32)) {
 		return s, false
 	}
 	s = j.ownShape(ownJacobi)
+	if !j.isSmall() {
+		// Blocks have other bits, so the size of the batch must not decide.
+		return s, !j.Portable && l.takesOwn(&j.Solver)
+	}
 	return s, l.grants(new(j.weighed()), s)
 }
 
 func (j *Jacobi) ownShape(k *Kernel) (s teamShape) {
 	n, pairs, words := j.A.Rows, j.even()/2, j.Type.Size()/4
-	// An invocation holds two rows of the vectors, or one; and in the largest teams half of them hold none.
-	const two, one = 12, 96
-	s.size = pairs << (oneIf(n*words > two) + oneIf(n*words > one))
+	// An invocation holds two rows of the vectors up to so many words, and then one; and past an order, half of one.
+	const twoRowWords, wholeRowOrder = 12, 32
+	sharers := 1 + oneIf(n > wholeRowOrder)
+	s.size = pairs * sharers << oneIf(n*words > twoRowWords)
 	s.group = max(wave/s.size, 1) * s.size
 	s.slot = (ceilDiv((jacobiState+2*pairs+2*pairs*(pairs+1))*words, 4) | 1) * 4 / words
-	s.variant = Variant{Kernel: k, Type: j.Type.String()}.with(s.group, s.size, ceilDiv(n, s.size)*oneIf(j.Vectors), n, s.slot, oneIf(j.fuses()))
+	s.variant = Variant{Kernel: k, Type: j.Type.String()}.with(s.group, s.size, ceilDiv(n*sharers, s.size)*oneIf(j.Vectors), n, s.slot, sharers, oneIf(j.fuses()))
 	return s
 }

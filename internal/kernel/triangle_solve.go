@@ -11,6 +11,8 @@ func (t *Triangular) substitution(l *Launcher) Job {
 			if own, ok := l.staged(m, true); ok {
 				return own
 			}
+		} else if own, ok := t.inRegisters(l); ok {
+			return own
 		}
 		return diagonalBlocks{t}
 	}

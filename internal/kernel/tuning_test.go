@@ -26,7 +26,7 @@ func TestTuningIsKeptUnlessItIsStaleOrDamaged(t *testing.T) {
 
 	inUse := func(l *Launcher) Tile {
 		job := denseGemm(trial.Input, trial.Output, 8192, 8192, 4096, 1)
-		e := l.estimator(new(job.product()), false, job.K, 1)
+		e := l.estimator(nil, new(job.product()), false, job.K, 1)
 		return e.cover(job.M, job.N).tiles[0]
 	}
 	reopened := func() *Launcher {

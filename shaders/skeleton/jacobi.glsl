@@ -108,10 +108,12 @@ void judge() {
 }
 
 // The last index stays, and the others go round.
-ivec2 pairOf(int pair, int turn) {
-    int circle = EVEN - 1, p = turn + pair, q = turn - pair;
+ivec2 pairOf(int pair, int turn, int count) {
+    int circle = count - 1, p = turn + pair, q = turn - pair;
     return ivec2(p >= circle ? p - circle : p, pair == 0 ? circle : q < 0 ? q + circle : q);
 }
+
+ivec2 pairOf(int pair, int turn) { return pairOf(pair, turn, EVEN); }
 
 // A pair's own elements.
 struct Diagonal {
@@ -152,11 +154,13 @@ void rotatePair(inout T x, inout T y, Rotation by, bool column) {
 // The rows of one pair and the columns of another make a block, which stands for its mirror image too.
 #define BLOCKS (PAIRS * (PAIRS - 1) / 2)
 
-ivec2 pairsOf(int block) {
-    ivec2 pairs = placeOf(block, PAIRS);
-    pairs.y += pairs.x + 1 - (pairs.x + pairs.y + 1 >= PAIRS ? PAIRS : 0);
+ivec2 pairsOf(int block, int count) {
+    ivec2 pairs = placeOf(block, count);
+    pairs.y += pairs.x + 1 - (pairs.x + pairs.y + 1 >= count ? count : 0);
     return pairs;
 }
+
+ivec2 pairsOf(int block) { return pairsOf(block, PAIRS); }
 
 void rotateBlock(inout T block[4], Rotation ofRows, Rotation ofColumns) {
     UNROLL(k, 2) rotatePair(block[k], block[k + 2], ofColumns, false);

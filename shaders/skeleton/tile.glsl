@@ -7,6 +7,8 @@
 // A kernel defines UNIT, the inputs that fill a slot of shared memory; MOST_ROUNDS, the units that an invocation may load of a panel;
 // and SPREADS: see below. After including this it defines the functions declared here.
 #define GROUP_IS_CONSTANT
+// D may be C, but no store comes before the load that it depends on.
+#define INPUTS_STAY
 #include "skeleton/product.glsl"
 
 // The tile's rows and columns, and the step along k, which is a multiple of 8.
