@@ -101,7 +101,7 @@ void takeOnePhase() {
     else if (args.phase == NORMS) norms();
     else if (args.phase == JUDGE) judge();
     else if (args.phase == SWEEP_PAIRS) sweepPair();
-    else if (args.phase == MULTIPLY) multiplySquare();
+    else if (args.phase == MULTIPLY) multiplySquares();
     else if (args.phase == ORDER) order();
     else finish();
 }

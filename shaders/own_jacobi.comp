@@ -81,7 +81,7 @@ void passOn(uint r) {
 void rotateVectors() {
     T next[HELD + 1][WIDTH];
     UNROLL(pair, OWN_PAIRS) {
-        Rotation rotation = rotationOf(firstPair() + int(pair));
+        Rotation rotation = rotationOf(pair + 1 < OWN_PAIRS ? firstPair() + int(pair) : min(firstPair() + int(pair), PAIRS - 1));
         ivec2 columns = ivec2(pair, WIDTH - 1 - pair);
         UNROLL(r, HELD) {
             T x = vectors[r][columns.x], y = vectors[r][columns.y];

@@ -2,6 +2,7 @@ package vk
 
 import (
 	"encoding/binary"
+	"fmt"
 	"unsafe"
 )
 
@@ -39,6 +40,16 @@ const (
 // Dispatch runs x by y workgroups, each at most MaxGroups.
 func Dispatch(p Pipeline, arguments *[PushBytes]byte, x, y, cost int) Command {
 	return Command{kind: dispatchCommand, pipeline: p, push: *arguments, groups: [2]uint32{uint32(x), uint32(y)}, Cost: cost}
+}
+
+// CheckGrids refuses a dispatch past MaxGroups, of which a driver might drop a part and say nothing.
+func CheckGrids(commands []Command) error {
+	for i := range commands {
+		if c := &commands[i]; c.kind == dispatchCommand && max(c.groups[0], c.groups[1]) > MaxGroups {
+			return fmt.Errorf("a dispatch of %d × %d workgroups has more than %d a side", c.groups[0], c.groups[1], MaxGroups)
+		}
+	}
+	return nil
 }
 
 // Copy copies src, which is not empty, to the start of dst. They must not overlap.

@@ -106,6 +106,9 @@ func (d *Device) closeStream() {
 // Enqueue appends commands to the stream, all or none, and never waits for the
 // GPU. They start on Flush or Wait, or when enough work has gathered.
 func (d *Device) Enqueue(commands ...Command) (Ticket, error) {
+	if err := CheckGrids(commands); err != nil {
+		return 0, err
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.failure != nil {

@@ -24,6 +24,8 @@ func (j *judge) reader(i int, memory []byte) func(row, col int) complex128 {
 
 func luAt(j *judge, row, col int) (complex128, func(int) complex128) {
 	factors, pivots, from := j.reader(0, j.after[0]), j.reader(1, j.after[1]), row
+	// Complex pivots are chosen by |Re| + |Im|.
+	most := map[bool]float64{false: 1, true: 1.001 * math.Sqrt2}[j.Type().IsComplex()]
 	for k := j.N - 1; k >= 0; k-- {
 		switch other := int(real(pivots(k, 0))) - 1; {
 		case other < k || other >= j.N:
@@ -35,6 +37,9 @@ func luAt(j *judge, row, col int) (complex128, func(int) complex128) {
 	return j.reader(0, j.before[0])(from, col), func(k int) complex128 {
 		if k == row {
 			return factors(k, col)
+		}
+		if cmplx.Abs(factors(row, k)) > most {
+			j.fail(1, k, "is not the largest of its column")
 		}
 		return factors(row, k) * factors(k, col)
 	}

@@ -151,6 +151,7 @@ func (j *Jacobi) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comm
 		add(phase, turn, vk.GroupSize, ceilDiv(n*n, perInvocation*vk.GroupSize), 4*perInvocation*vk.GroupSize*size)
 	}
 	pairs, side := j.blockPairs()
+	squares := pairs*(pairs-1)/2 + pairs*pairs*oneIf(j.Vectors)
 	lines(phaseMeasure, 0, n)
 	block(phaseStart, 0)
 	for sweep := 0; ; sweep++ {
@@ -160,7 +161,7 @@ func (j *Jacobi) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Comm
 		}
 		for turn := range 2*pairs - 1 {
 			add(phaseSweepPairs, turn, vk.GroupSize, pairs, 4*side*side*side*size)
-			add(phaseMultiply, turn, vk.GroupSize, pairs*(pairs-1)/2+pairs*pairs*oneIf(j.Vectors), side*side*side*size/2)
+			add(phaseMultiply, turn, vk.GroupSize, min(squares, vk.MaxGroups), ceilDiv(squares, vk.MaxGroups)*side*side*side*size/2)
 		}
 	}
 	lines(phaseOrder, 0, n)

@@ -87,7 +87,7 @@ func (s Solver) ApplyQ(adjoint bool) Job {
 	var jobs []Job
 	for first, width := 0, 0; first < count; first += width {
 		apply := s.blockOfReflections
-		if width = min(qrBlock, count-first); !s.repaysProducts(rows-first, width, cols) {
+		if width = min(qrBlock, count-first); s.fits(fewColumns) || !s.repaysProducts(rows-first, width, cols) {
 			apply, width = s.reflections, min(s.panelWidth(rows-first), count-first)
 		}
 		jobs = append(jobs, apply(first, width, s.B.after(first, 0), adjoint))

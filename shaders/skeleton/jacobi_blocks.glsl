@@ -76,8 +76,8 @@ void multiplyBy(int pair, bool adjoint) {
 }
 
 // The squares between two pairs come first, and then those of the vectors.
-void multiplySquare() {
-    int count = blockPairs(), nth = int(gl_WorkGroupID.x), ofVectors = nth - count * (count - 1) / 2, firstColumn = ofVectors < 0 ? 0 : EVEN;
+void multiplySquare(int nth) {
+    int count = blockPairs(), ofVectors = nth - count * (count - 1) / 2, firstColumn = ofVectors < 0 ? 0 : EVEN;
     ivec2 pairs = ofVectors < 0 ? pairsOf(nth, count) : placeOf(ofVectors, count), rows = blocksOf(pairs.x), columns = blocksOf(pairs.y);
     loadSquare(rows, columns, firstColumn);
     ROLLED(side, ofVectors < 0 ? 2 : 1) multiplyBy(side == 0 ? pairs.y : pairs.x, side == 1);
@@ -88,4 +88,10 @@ void multiplySquare() {
         UNROLL(e, EACH) square[e] = memory[leftAt(ownPlace(e))];
     }
     storeSquare(rows, columns, firstColumn);
+}
+
+// There may be more squares than a dispatch has workgroups.
+void multiplySquares() {
+    int count = blockPairs(), squares = count * (count - 1) / 2 + (HAS_VECTORS ? count * count : 0);
+    [[dont_unroll]] for (int nth = int(gl_WorkGroupID.x); nth < squares; nth += int(gl_NumWorkGroups.x)) multiplySquare(nth);
 }
