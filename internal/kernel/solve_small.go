@@ -7,7 +7,7 @@ import "github.com/vkblas/vkblas/vk"
 var smallSolveKernel = define(Kernel{
 	Name: "solve_small", Class: Fused, Types: classicTypes, constants: stagedConstants, unrolls: true,
 	variants: func(t *target, v Variant) (all []Variant) {
-		if !t.survey {
+		if !t.survey || t.spillsEarly() {
 			return nil
 		}
 		for i, structure := range []Flags{flagPartialA | flagLowerTriangle, flagPartialB | flagUpperTriangle} {

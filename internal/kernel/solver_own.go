@@ -38,7 +38,7 @@ func defineOwn(name string, constants []string, shape func(*Kernel, Solver) team
 		Name: name, MayFuse: true, Types: realTypes, constants: slices.Concat([]string{"group", "team", "held"}, constants, []string{"fuses"}),
 		unrolls: true, limits: func(Variant) Limits { return Limits{Waves: 1} },
 		variants: func(t *target, v Variant) []Variant {
-			if !t.survey {
+			if !t.survey || t.spillsEarly() {
 				return nil
 			}
 			const n = 24

@@ -17,7 +17,7 @@ layout(constant_id = 8) const uint LAYOUTS = 0;
 layout(constant_id = 2) const uint PART_M = 4;
 layout(constant_id = 3) const uint PART_N = 4;
 layout(constant_id = 5) const uint N = 0;
-layout(constant_id = 6) const uint K = 0;
+layout(constant_id = 6) const uint K = 1;
 layout(constant_id = 7) const uint PER_GROUP = 0;
 // For A, B and D, the elements of padding in shared memory: after each line in the low byte, and after each problem in the high one.
 layout(constant_id = 9) const uint PADS_A = 0;
