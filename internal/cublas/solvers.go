@@ -76,7 +76,10 @@ func (s *solverState) solverCall(c *routine.Call, at Addresses, call string) (fu
 
 // bindSolver is bind for a solver.
 func (p *Peer) bindSolver(c *routine.Call, at Addresses) (_ func() error, err error) {
-	s := &p.solvers
+	s, calls := &p.solvers, solverCalls[c.Function()]
+	if calls == nil {
+		return nil, fmt.Errorf("neither cuBLAS nor cuSOLVER has %s", c.Function())
+	}
 	p.host.Pin(s)
 	// getrsBatched reads scalars of its own on the host, whatever the mode.
 	if err := errors.Join(p.openSolvers(), p.freeExtras(), p.setPointerMode(true)); err != nil {
@@ -90,7 +93,6 @@ func (p *Peer) bindSolver(c *routine.Call, at Addresses) (_ func() error, err er
 		}
 		return func() error { return p.call(library, function, append([]uintptr{handle}, args...)...) }
 	}
-	calls := solverCalls[c.Function()]
 	if s.workLength = 1; strings.Contains(calls[0], "_bufferSize") {
 		err, calls = prepared(calls[0])(), calls[1:]
 	}

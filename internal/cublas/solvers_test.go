@@ -9,6 +9,12 @@ import (
 	"github.com/vkblas/vkblas/internal/routine"
 )
 
+func TestASolverThatThePeerLacksIsAnError(t *testing.T) {
+	c := new(harness.NewCase(routine.Gesv.Signatures[0], routine.StridedBatched, harness.Sizes(5, 5, 3))).Shape()
+	_, err := new(Peer).bindSolver(c, Addresses{})
+	assert.ErrorContains(t, err, "gesv_strided_batched")
+}
+
 func TestSolversGetTheirArgumentsInCUDAsOrder(t *testing.T) {
 	state, at := &solverState{work: 90, jacobi: 91, workLength: 92}, Addresses{Operands: [routine.MaxOperands]uintptr{100, 101, 102, 103, 104}}
 	found, used := map[string][]uintptr{}, 0

@@ -22,6 +22,8 @@ func (p problem) equivalents(has func(*routine.Call) bool) (ways []problem) {
 	switch {
 	case signature(p.routine, p.typ) == nil || p.method == multiplyAdds || p.portable:
 		return nil
+	case p.routine.Solver && p.method == coldStart:
+		return nil // a process is told only the routine, and the peer lacks its form
 	case p.routine.Solver:
 		return slices.DeleteFunc(asPeersSolver(p), func(way problem) bool { return !has(new(way.toCase()).Shape()) })
 	case p.isBanded() && p.N > 1<<16:
