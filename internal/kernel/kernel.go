@@ -37,7 +37,7 @@ type Kernel struct {
 	Source  string
 	Defines []string
 
-	// constants names the specialization constants, from 1 on. Constant 0 is the guard.
+	// constants names the specialization constants, from 1 on. Constant 0 is the guard, and the last says that the device is a CPU.
 	constants []string
 	// switches are the places among those of booleans that guard much code, which is dropped where they are false.
 	switches []int
@@ -130,9 +130,10 @@ func (v Variant) Shader(device vk.Info) (vk.Shader, error) {
 		}
 	}
 	constants := []uint32{uint32(oneIf(v.Guard))}
-	for i := range v.Kernel.constants {
-		constants = append(constants, uint32(v.values[i]))
+	for _, value := range v.values {
+		constants = append(constants, uint32(value))
 	}
+	constants = append(constants, uint32(oneIf(device.Kind == vk.CPU)))
 	if err == nil && v.Kernel.unrolls {
 		code = spirv.Unrolled(code, constants)
 	}

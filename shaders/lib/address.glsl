@@ -44,9 +44,12 @@ Address advanced(Address at, uint count, int64_t step) { return at + uint64_t(co
 Address strided(Start start, uint batch) { return advanced(start.base, batch, start.batch); }
 Address member(Start start, uint batch) { return Table(start.base + uint64_t(8 * batch)).entry + uint64_t(start.batch); }
 
+// Newer lavapipe runs a short branch, loads and all, though it is not taken. It skips one with another inside: hence the tests for 0 in this file.
+Address tableEntry(Start start, uint batch) { return ON_CPU && start.base == 0 ? 0ul : Table(start.base + uint64_t(8 * batch)).entry; }
+
 // The sum is made outside the condition: of one that is made inside, NVIDIA's driver spills the low word only if it carries.
 Address located(Start start, uint batch, bool table) {
-    return advanced(table ? Table(start.base + uint64_t(8 * batch)).entry : start.base, table ? 1 : batch, start.batch);
+    return advanced(table ? tableEntry(start, batch) : start.base, table ? 1 : batch, start.batch);
 }
 
 // Divides n < 2^31 by a number whose magic the host has worked out.
@@ -99,7 +102,6 @@ void storeReal(Address at, Real x) {
 Address scalarAddress(uvec4 words, uint batch) { return packUint2x32(words.xy) + uint64_t(batch) * words.z; }
 
 // A narrow scalar is a real one for a complex kernel, or a 16-bit one for a 16-bit kernel.
-// Newer lavapipe runs a short branch, loads and all, though it is not taken. It skips one with another inside: hence the test for 0.
 T scalarValue(uvec4 words, uint flags, uint batch) {
     bool onDevice = (flags & DEVICE_SCALAR) != 0, narrow = (flags & NARROW_SCALAR) != 0;
     Address at = scalarAddress(words, batch);

@@ -25,6 +25,9 @@ const bool GUARD = false;
 layout(constant_id = 0) const bool GUARD = false;
 #endif
 
+// This follows the most that any kernel has.
+layout(constant_id = 13) const bool ON_CPU = false;
+
 const uint TABLES = 1 << 0;
 const uint OUTPUT_TABLE = 1 << 1;
 const uint FOLD = 1 << 2;
