@@ -107,6 +107,25 @@ func (d *driver) failFrom(name string, spared int, result vk.Result) (failures f
 	return func() int { return max(int(seen.Load())-spared, 0) }
 }
 
+// memoryProperties is VkPhysicalDeviceMemoryProperties.
+type memoryProperties struct {
+	_     [66]uint32
+	heaps [16]struct{ size, flags uint64 }
+}
+
+// shrinkHeaps sets the size of a device that has yet to be opened.
+func (d *driver) shrinkHeaps(size uint64) {
+	d.set(func(call string, args []uintptr, forward func() uintptr) uintptr {
+		result := forward()
+		if call == "vkGetPhysicalDeviceMemoryProperties" {
+			for i := range 16 {
+				pointee[memoryProperties](args, 1).heaps[i].size = size
+			}
+		}
+		return result
+	})
+}
+
 // stall makes all work look unfinished until the driver is healed. Each sleep of a waiter is offered on the channel.
 func (d *driver) stall() (asleep <-chan struct{}) {
 	sleeping := make(chan struct{})

@@ -30,24 +30,10 @@ func TestABufferAboveTheLimitIsAMemoryError(t *testing.T) {
 	requireSum(t, h, x, 6)
 }
 
-// memoryProperties is VkPhysicalDeviceMemoryProperties.
-type memoryProperties struct {
-	_     [66]uint32
-	heaps [16]struct{ size, flags uint64 }
-}
-
 func TestFillingTheDeviceLosesNothing(t *testing.T) {
 	const heapSize, piece = 32 << 20, 1 << 20
 	d := newDriver(t)
-	d.set(func(call string, args []uintptr, forward func() uintptr) uintptr {
-		result := forward()
-		if call == "vkGetPhysicalDeviceMemoryProperties" {
-			for i := range 16 {
-				pointee[memoryProperties](args, 1).heaps[i].size = heapSize
-			}
-		}
-		return result
-	})
+	d.shrinkHeaps(heapSize)
 	h := openHandle(t, d.config())
 	x := uploadFloats(t, h, 1, 2, 3)
 	var held []device.Span

@@ -184,7 +184,9 @@ func TestAContextGivesUpEveryKindOfWait(t *testing.T) {
 }
 
 func TestAWaitForWorkspaceMemoryHoldsUpNoOtherCall(t *testing.T) {
-	h, d := openWatched(t)
+	d := newDriver(t)
+	d.shrinkHeaps(1 << 30) // a large device would keep the large block as its spare
+	h := openHandle(t, d.config())
 	x, sum := allocFloats(t, h, foldedLength), uploadFloats(t, h, 0)
 	allocFloats(t, h, (16<<20-4096)/word-foldedLength) // the rest of the first block
 	large, err := h.Alloc(260<<20, 1)
