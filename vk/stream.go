@@ -213,7 +213,12 @@ type submitArguments struct {
 // submit hands the driver the first pending commands. On failure the stream is as it was.
 func (d *Device) submit() error {
 	s := &d.stream
-	count, cost := oneSubmission(s.pending, s.maxCost)
+	ready := s.pending
+	// An idle device starts on these while the rest is encoded.
+	if len(s.inFlight) == 0 {
+		ready = ready[:min(len(ready), gatherCommands)]
+	}
+	count, cost := oneSubmission(ready, s.maxCost)
 	if err := d.beginNext(); err != nil {
 		return err
 	}

@@ -39,6 +39,16 @@ func TestWorkStartsOnFlushOrWhenEnoughHasGathered(t *testing.T) {
 	assert.Equal(t, 2, r.count("vkQueueSubmit"))
 }
 
+func TestAnIdleDeviceStartsBeforeALongCallIsEncoded(t *testing.T) {
+	r := newRig(t, 8*gatherCost)
+	data := r.zeros()
+	r.run()
+	before := r.count("vkQueueSubmit")
+	commands, _ := r.chain(data, 0, maxCommands)
+	r.enqueue(commands...)
+	assert.Equal(t, before+2, r.count("vkQueueSubmit"))
+}
+
 func TestABusyDeviceGathersMoreAndAnIdleOneStartsAtOnce(t *testing.T) {
 	r := newRig(t, 16*gatherCost)
 	costly := affine(r.pipeline, r.zeros(), 1, 1, 1)

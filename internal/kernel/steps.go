@@ -1,8 +1,11 @@
 package kernel
 
 import (
+	"cmp"
 	"iter"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/vkblas/vkblas/vk"
 )
@@ -16,8 +19,34 @@ type Steps struct {
 }
 
 // InOrder is the job of those that share nothing.
-func InOrder(jobs ...Job) Job {
+func InOrder(jobs ...Job) Job { return inOrder(jobs) }
+
+type inOrder []Job
+
+func (jobs inOrder) steps() Steps {
 	return Steps{Jobs: func(uint64) iter.Seq[Job] { return slices.Values(jobs) }}
+}
+
+func (jobs inOrder) Workspace(l *Launcher) int { return jobs.steps().Workspace(l) }
+
+// Append plans a long list on several cores, since the device waits for the whole plan. Its pipelines then compile side by side too.
+func (jobs inOrder) Append(l *Launcher, commands []vk.Command, workspace uint64) ([]vk.Command, error) {
+	const shortestRun, mostRuns = 32, 4
+	count := min(len(jobs)/shortestRun, mostRuns, runtime.GOMAXPROCS(0))
+	if count < 2 {
+		return jobs.steps().Append(l, commands, workspace)
+	}
+	runs, errs := make([][]vk.Command, count), make([]error, count)
+	var planners sync.WaitGroup
+	for i := range runs {
+		run := jobs[i*len(jobs)/count : (i+1)*len(jobs)/count]
+		planners.Go(func() { runs[i], errs[i] = run.steps().Append(l, make([]vk.Command, 0, 2*len(run)), workspace) })
+	}
+	planners.Wait()
+	for _, run := range runs {
+		commands = append(commands, run...)
+	}
+	return commands, cmp.Or(errs...)
 }
 
 // chosen is a job that depends on the device.
