@@ -99,14 +99,16 @@ func (r *Reduction) firstPass(l *Launcher) pass {
 	case ofRows:
 		p.order, p.itemCost = rowOrder(r.Dims[0]), packetBytes
 		p.abreast = min(powerOfTwo(ceilDiv(r.Dims[1], perPacket)), 16)
-		if r.Dims[0]*r.Dims[1]*r.Dims[2]*size < l.ownPipelineBytes {
+		if r.Dims[0]*r.Dims[1]*r.Dims[2]*size < 2*l.ownPipelineBytes {
 			r.hurry(l, &p)
 		}
 		perPacket = 1
 	case ofColumns:
 		p.order = columnOrder(packets)
-		// Columns that share a workgroup share their loads of x.
-		maxLeaves /= min(powerOfTwo(r.Dims[1]), 4)
+		// Columns that share a workgroup share their loads of x, but that is not worth a fold.
+		if packets > maxLeaves*p.tiles*tilePackets {
+			maxLeaves /= min(powerOfTwo(r.Dims[1]), 4)
+		}
 	case ofVectors:
 		p.order = vectorOrder(packets, 1+oneIf(r.Kernel.readsY))
 		if r.Kernel.readsY {
@@ -123,15 +125,19 @@ func (r *Reduction) firstPass(l *Launcher) pass {
 
 // hurry shortens the chain of steps along a small matrix's rows, which is all that its time depends on.
 func (r *Reduction) hurry(l *Launcher, p *pass) {
-	const packetsInLine, busyUnit = 4, 256
+	const packetsInLine, packetsInSector, busyUnit = 4, 2, 512
 	leaves := powerOfTwo(ceilDiv(r.Dims[0], p.tiles*tilePackets))
 	all := leaves * ceilDiv(r.Dims[1]*r.Type.Size(), packetBytes) * r.Dims[2]
 	// A lone leaf may get the solo variant.
-	if leaves > 1 && all*sharers <= busyUnit*l.computeUnits() && !l.blank(r.Kernel.Kernel, r.Type.String()).Guard {
+	shares := leaves > 1 && all*sharers <= busyUnit*l.computeUnits() && !l.blank(r.Kernel.Kernel, r.Type.String()).Guard
+	// Shorter runs of rows leave room for all the leaves, and so save the fold.
+	switch room := p.groupSize / leaves; {
+	case shares && room >= packetsInSector*sharers:
+		p.shared, p.abreast = true, min(p.abreast, packetsInLine, room/sharers)*sharers
+	case room >= packetsInLine:
+		p.abreast = min(p.abreast, room)
+	case shares:
 		p.shared, p.abreast = true, min(p.abreast, packetsInLine)*sharers
-	} else if leaves*packetsInLine <= p.groupSize {
-		// Shorter runs of rows leave room for all the leaves, and so save the fold.
-		p.abreast = min(p.abreast, p.groupSize/leaves)
 	}
 }
 
