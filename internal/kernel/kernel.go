@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -163,9 +164,16 @@ func (v Variant) String() string {
 }
 
 // input is the type that a build is named after.
-func (v Variant) input() dtype.Type { return typesByName[v.Type] }
+func (v Variant) input() dtype.Type {
+	for _, t := range inputTypes {
+		if t.String() == v.Type {
+			return t
+		}
+	}
+	return dtype.Invalid
+}
 
-var typesByName = map[string]dtype.Type{"i8": dtype.I8, "f16": dtype.F16, "bf16": dtype.BF16, "f32": dtype.F32, "f64": dtype.F64, "c64": dtype.C64, "c128": dtype.C128}
+var inputTypes = slices.Concat(dtype.Elements, []dtype.Type{dtype.I8})
 
 func (v Variant) is16Bit() bool { return strings.HasSuffix(v.Type, "f16") }
 func (v Variant) isDouble() bool {
