@@ -172,6 +172,26 @@ func TestAPivotThatIsNotPositiveFails(t *testing.T) {
 	}
 }
 
+func TestALargeFactorizationNamesItsFirstFailure(t *testing.T) {
+	const n = 515
+	// These lie at the ends of the panels. The last pivot fails too, but for the last member.
+	places := []int{0, 63, 64, 511, 512, n - 1}
+	var batch []float32
+	var want []int
+	for i, at := range places {
+		a := embedded(n, at, []float32{-4, nan, 0, inf}[i%4])
+		a[n*n-1] = -1
+		batch, want = append(batch, a...), append(want, at+1)
+	}
+	batch = append(batch, embedded(n, n-3, 4, 2, 2, 10)...)
+	a, info := up(t, batch...), make([]int32, len(places)+1)
+	err := lapack.PotrfStridedBatched(shared(t), blas.Lower, n, a, n, n*n, info, len(info))
+	assert.Equal(t, want, failed(t, err).Infos)
+	factors := down(t, a)
+	assert.EqualValues(t, -4, factors[0], "the pivot that fails stays")
+	assert.True(t, slices.Equal(embedded(n, n-3, 2, 1, 2, 3), factors[len(places)*n*n:]))
+}
+
 func TestAReflectorNeitherOverflowsNorVanishes(t *testing.T) {
 	for _, m := range []int{2, 9000} {
 		for _, scale := range []float32{0x1p125, 0x1p-149} {

@@ -76,6 +76,18 @@ void multiplyAt(View a, View b, uint k) {
     multiply(slice);
 }
 
+void multiplyAll(View a, View b) {
+#ifdef TYPE_C64
+    // Spelt out, a long sum would outgrow the instruction cache.
+    const uint RUN = 4, IN_RUNS = K > 24 ? K - K % RUN : 0;
+    ROLLED(run, IN_RUNS / RUN) UNROLL(k, RUN) multiplyAt(a, b, run * RUN + k);
+#else
+    const uint IN_RUNS = 0;
+#endif
+    if (OWN) UNROLL(k, forTheDriver(K - IN_RUNS)) multiplyAt(a, b, IN_RUNS + k);
+    else ROLLED(k, shape().z) multiplyAt(a, b, k);
+}
+
 #if SIZE >= 4 && !defined(PORTABLE)
 // The sum for one element, without the zeros that complete a triangular input.
 T sumOfStored(View a, View b, uint row, uint column) {
@@ -133,8 +145,7 @@ void main() {
     EACH_SUM(i, j) sums[i][j] = Floats(asFloat(Real(OPAQUE_ONE - 1)));
     if (problem < problemsHere()) {
         T alpha = scalar(0, firstProblem() + problem), beta = scalar(1, firstProblem() + problem);
-        if (OWN) UNROLL(k, forTheDriver(K)) multiplyAt(a, b, k);
-        else ROLLED(k, shape().z) multiplyAt(a, b, k);
+        multiplyAll(a, b);
         if (HAS(3 * PARTIAL) && !HAS(MIRRORED)) mend(a, b);
         EACH_SUM(i, j) sums[i][j] = floatsOf(finished(sums[i][j]));
         if (!isUnit(alpha)) EACH_SUM(i, j) sums[i][j] = floatsOf(timesAlpha(bitsOf(sums[i][j]), alpha, beta));

@@ -121,6 +121,9 @@ T sumOf(uint piece, int i, int firstRow) {
     return sum;
 }
 
+// An unknown has terms in so many rows after its own.
+const int REACH = BEFORE + AFTER;
+
 int ordered(int i) { return AFTER > 0 ? int(SPAN) - 1 - i : i; }
 
 // Each pivot replaces its element of the diagonal.
@@ -131,19 +134,46 @@ void invertDiagonal(uint piece, int i) {
     scales[piece * X_SLOTS + i] = pivot.scale;
 }
 
+Pivot pivotAt(uint piece, int i) { return Pivot(matrices[slotOf(piece, i, i)], scales[piece * X_SLOTS + i]); }
+
+// One invocation takes a narrow band's rows in turn, with the latest unknowns in registers.
+void solveAlone(uint piece) {
+    T latest[MOST_ROWS];
+    UNROLL(d, MOST_ROWS) latest[d] = T(0);
+    ROLLED(done, SPAN) {
+        int i = ordered(int(done));
+        T x = vectors[xAt(piece, i)];
+        UNROLL(d, MOST_ROWS) if (d < REACH) {
+            T less = sub(x, mul(elementOf(piece, i, ordered(int(done + d) - REACH), TRANSPOSED), latest[d]));
+            x = done + d >= REACH ? less : x;
+        }
+        vectors[xAt(piece, i)] = x = applied(pivotAt(piece, i), x, (FLAGS & UNIT_DIAGONAL) != 0);
+        UNROLL(d, MOST_ROWS) latest[d] = d + 1 < REACH ? latest[(d + 1) % MOST_ROWS] : x;
+    }
+}
+
+// Spelt out, complex steps would outgrow the instruction cache.
+#ifdef COMPLEX
+#define EACH_LANE(l) ROLLED(l, LANES)
+#define REACHES(s, j) (int((s - r) * LANES) < int(LANES) + REACH)
+#else
+#define EACH_LANE(l) UNROLL(l, LANES)
+#define REACHES(s, j) (int(s * LANES) <= j + REACH && int(s * LANES + LANES) > j + 1)
+#endif
+
 // A lane keeps every LANES-th element of x in registers. This finds the unknowns that the lanes have in place r.
 void solveFor(uint r, bool works, uint piece, int lane, inout T x[MOST_ROWS]) {
-    const int REACH = BEFORE + AFTER, LAST = int(SPAN) - 1;
+    const int LAST = int(SPAN) - 1;
     int own = ordered(min(int(r * LANES) + lane, LAST));
     Pivot pivot;
-    if (works) pivot = Pivot(matrices[slotOf(piece, own, own)], scales[piece * X_SLOTS + own]);
-    UNROLL(l, LANES) if (r * LANES + l < SPAN) {
+    if (works) pivot = pivotAt(piece, own);
+    EACH_LANE(l) if (r * LANES + l < SPAN) {
         int j = int(r * LANES + l);
         if (works && lane == l) vectors[xAt(piece, own)] = applied(pivot, x[r], (FLAGS & UNIT_DIAGONAL) != 0);
         if (LANES > 1) barrier();
         if (works) {
             T unknown = vectors[xAt(piece, ordered(j))];
-            UNROLL(s, MOST_ROWS) if (s >= r && s < ROWS && int(s * LANES) <= j + REACH && int(s * LANES + LANES) > j + 1) {
+            UNROLL(s, MOST_ROWS) if (s >= r && s < ROWS && REACHES(s, j)) {
                 int i = SPAN % LANES == 0 ? int(s * LANES) + lane : min(int(s * LANES) + lane, LAST);
                 T more = sub(x[s], mul(elementOf(piece, ordered(i), ordered(j), TRANSPOSED), unknown));
                 x[s] = TRIANGLE || i - j <= REACH ? more : x[s];
@@ -152,14 +182,13 @@ void solveFor(uint r, bool works, uint piece, int lane, inout T x[MOST_ROWS]) {
     }
 }
 
-void solve() {
+void solveTogether() {
     uint piece = gl_LocalInvocationID.x / LANES;
     int lane = int(gl_LocalInvocationID.x % LANES);
     T x[MOST_ROWS];
     UNROLL(r, MOST_ROWS) if (r < ROWS) x[r] = vectors[xAt(min(piece, PIECES - 1), ordered(min(int(r * LANES) + lane, int(SPAN) - 1)))];
     barrier();
     UNROLL(r, MOST_ROWS) if (r < ROWS) solveFor(r, piece < PIECES, piece, lane, x);
-    barrier();
 }
 
 #define EACH_PASS(p) UNROLL(p, MOST_PASSES) if (p < PASSES)
@@ -180,7 +209,13 @@ void main() {
 
     if (SOLVES) {
         ROLLED(p, PASSES) invertDiagonal(p * TEAMS + team, int(lane));
-        solve();
+        if (TRIANGLE || REACH > MOST_ROWS) {
+            solveTogether();
+        } else {
+            barrier();
+            if (gl_LocalInvocationID.x < PIECES) solveAlone(gl_LocalInvocationID.x);
+        }
+        barrier();
     }
     EACH_PASS(p) {
         uint piece = p * TEAMS + team, batch = pieces[p].batch;

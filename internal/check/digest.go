@@ -67,7 +67,9 @@ func (l Level) digestCases() (cases []harness.Case) {
 		switch {
 		case repeats(family.Signature):
 		case family.Routine.Product || family.Routine.Solver:
-			cases = append(cases, l.digestedProducts(family)...)
+			if cases = append(cases, l.digestedProducts(family)...); l == Full {
+				cases = append(cases, choleskyPanels(family, true)...)
+			}
 		case l == Quick:
 			// Most of a first run goes on compiling, so all of a kernel's kinds of data share one variant.
 			add(onceDigested, harness.Mixed)

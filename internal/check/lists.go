@@ -185,7 +185,7 @@ func Edges() (cases []harness.Case) {
 		default:
 			cases = slices.Concat(cases, scalarEdges(family), spread(choose, family, edges))
 		}
-		cases = slices.Concat(cases, empties(family), transposedTiles(family), repeatedInputs(family), longSearches(family), rareProducts(family), diagonalBlocks(family), longTriangles(family))
+		cases = slices.Concat(cases, empties(family), transposedTiles(family), repeatedInputs(family), longSearches(family), rareProducts(family), diagonalBlocks(family), longTriangles(family), choleskyPanels(family, false))
 	}
 	return cases
 }

@@ -142,3 +142,19 @@ func longTriangles(family harness.Case) (cases []harness.Case) {
 	}
 	return cases
 }
+
+// choleskyPanels has a case of an order that goes by those, with a ragged end. Unless it is for the digest, it has the other triangle and fails.
+func choleskyPanels(family harness.Case, digested bool) []harness.Case {
+	if family.Routine != routine.Potrf {
+		return nil
+	}
+	if family.Uplo = routine.Upper; digested {
+		c := shape{515, 1, 1, 1}.of(family, routine.Plain)
+		c.Portable = true
+		return []harness.Case{c}
+	}
+	family.Uplo = routine.Lower
+	c := shape{515, 1, 1, 2}.of(family, routine.Batched)
+	c.Data = harness.Zeros
+	return []harness.Case{c}
+}

@@ -7,6 +7,9 @@ func (s Solver) Cholesky() Job {
 	_, others := s.B.sides()
 	return s.atOnce(choleskyKernel, flagLowerOnly|flagFactors|flagSolves.If(others > 0), func(s Solver) Job {
 		jobs := s.factorHalves(nil, 0, s.A.Rows)
+		if s.byPanels() {
+			jobs = append(jobs, &choleskyPanel{Solver: s, diagonalBlocks: true})
+		}
 		if others > 0 {
 			jobs = append(jobs, s.aside(s.A.Rows, Solver.SolveCholesky))
 		}
@@ -14,13 +17,16 @@ func (s Solver) Cholesky() Job {
 	})
 }
 
-// factorBlock factors some columns, down to the last row. It goes on past a pivot that fails, and what it then leaves means nothing.
+// factorBlock factors some columns, down to the last row; by panels, all but their diagonal blocks. It goes on past a pivot that fails, and what it then leaves means nothing.
 func (s Solver) factorBlock(jobs []Job, first, end int) []Job {
-	order := end - first
-	if order > longestOwn {
+	order, part := end-first, s
+	if order > longestOwn || s.byPanels() && order > choleskyWidth(s.Type) {
 		return s.factorHalves(jobs, first, end)
 	}
-	part := s
+	if s.byPanels() {
+		part.A, part.first = s.A.after(first, first), first
+		return append(jobs, &choleskyPanel{Solver: part})
+	}
 	part.A, part.B, part.first = s.A.block(first, first, order, order), Matrix{}, first
 	jobs = append(jobs, part.atOnce(choleskyKernel, flagLowerOnly|flagFactors, func(Solver) Job {
 		corner := s

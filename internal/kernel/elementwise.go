@@ -86,24 +86,43 @@ func (e *Elementwise) packable() (broadcast int, ok bool) {
 
 // appendRows covers, in every row, count units of perUnit elements from element first on.
 func (e *Elementwise) appendRows(l *Launcher, commands []vk.Command, variant Variant, first, count, perUnit int) ([]vk.Command, error) {
-	pipeline, err := l.pipeline(variant)
-	if err != nil {
-		return nil, err
-	}
-	perGroup := smallGroup * int(variant.values[unitsAt])
 	unitCost := 0
 	for i := range e.Operands {
 		if o := &e.Operands[i]; o.Base != 0 {
 			unitCost += 2 * perUnit * traffic(e.Type.Size(), o.Steps[0])
 		}
 	}
-	for origin, size := range Boxes([3]int{count, e.Dims[1], e.Dims[2]}, e.block().longest(), l.unitsAtOnce(unitCost, perGroup)) {
+	for origin, size := range Boxes([3]int{count, e.Dims[1], e.Dims[2]}, e.block().longest(), l.unitsAtOnce(unitCost, smallGroup*int(variant.values[unitsAt]))) {
 		origin[0] = first + origin[0]*perUnit
+		v, perGroup, cost := variant, smallGroup*int(variant.values[unitsAt]), size[0]*size[1]*size[2]*unitCost
+		slice, flags, sliced := e.slice(size)
+		if sliced = sliced && perUnit == 1; sliced {
+			v, perGroup, size = e.Kernel.sliced(v), smallGroup, slice
+		}
+		pipeline, err := l.pipeline(v)
+		if err != nil {
+			return nil, err
+		}
 		arguments := e.arguments(l, origin, size, perUnit)
-		units := int(arguments.units)
-		commands = append(commands, dispatch(pipeline, &arguments, ceilDiv(units, perGroup), 1, units*unitCost))
+		arguments.flags |= flags.If(sliced)
+		commands = append(commands, dispatch(pipeline, &arguments, ceilDiv(int(arguments.units), perGroup), 1, cost))
 	}
 	return commands, nil
+}
+
+// slice cuts a block of 16-bit elements along the last dimension that is long enough. Only the last slice may be short.
+func (e *Elementwise) slice(size [3]int) (slice [3]int, flags Flags, ok bool) {
+	// Fewer neighbours would leave most of each access unused.
+	const fewestInRun, dimensionAt, lackingAt = 4, 15, 17
+	for d := 2 - oneIf(e.Operands[e.Lead].Table); d >= 0 && e.Kernel.slices && e.Type.Is16Bit(); d-- {
+		slice = size
+		slice[d] = ceilDiv(size[d], sliceCount)
+		run := [...]int{slice[0], slice[0] * slice[1], slice[0] * slice[1] * slice[2]}[d]
+		if lacking := sliceCount*slice[d] - size[d]; lacking < slice[d] && run >= fewestInRun {
+			return slice, Flags(d<<dimensionAt | lacking<<lackingAt), true
+		}
+	}
+	return slice, 0, false
 }
 
 func (e *Elementwise) arguments(l *Launcher, origin, size [3]int, perUnit int) elementwiseArguments {

@@ -17,6 +17,8 @@ type ElementwiseKernel struct {
 	// countsBatches kernels are told their first batch, in place of a second scalar.
 	countsBatches bool
 	loadsNothing  bool
+	// slices says that its blocks have several dimensions, so that a sliced variant pays.
+	slices bool
 }
 
 // movedTypes are the builds that [Moved] chooses from.
@@ -33,7 +35,7 @@ var (
 	Swap      = light.define(Kernel{Name: "swap", Types: movedTypes})
 	Rot       = light.define(Kernel{Name: "rot", Types: everyType})
 	Rotm      = ElementwiseKernel{light: true, broadcasts: []int{0b100}}.define(Kernel{Name: "rotm", Types: realTypes})
-	Dgmm      = ElementwiseKernel{light: true, broadcasts: []int{0, 0b10}}.define(Kernel{Name: "dgmm", Types: everyType})
+	Dgmm      = ElementwiseKernel{light: true, slices: true, broadcasts: []int{0, 0b10}}.define(Kernel{Name: "dgmm", Types: everyType})
 	Ger       = ElementwiseKernel{light: true, broadcasts: []int{0b10}}.define(Kernel{Name: "ger", Types: classicTypes})
 	DivOrZero = ElementwiseKernel{broadcasts: []int{0, 0b01, 0b10}}.define(Kernel{Name: "div_or_zero", Types: classicTypes})
 	Scan      = ElementwiseKernel{countsBatches: true}.define(Kernel{Name: "scan", Types: everyType})
@@ -43,9 +45,12 @@ var (
 const packedAt, unitsAt = 0, 3
 
 func (e ElementwiseKernel) define(k Kernel) *ElementwiseKernel {
-	k.constants = []string{"packed", "broadcast", "flat", "units"}
+	k.constants = []string{"packed", "broadcast", "flat", "units", "sliced"}
 	k.variants = func(t *target, v Variant) []Variant {
 		all := []Variant{e.general(v)}
+		if e.slices && v.is16Bit() {
+			all = append(all, e.sliced(v))
+		}
 		for _, broadcast := range e.broadcasts {
 			all = append(all, e.packed(t, v, broadcast, false), e.packed(t, v, broadcast, true))
 		}
@@ -69,6 +74,12 @@ func (*ElementwiseKernel) general(v Variant) Variant {
 	}
 	return v.with(0, 0, 0, units)
 }
+
+// sliceCount is how many elements an invocation of a sliced variant takes.
+const sliceCount = 8
+
+// sliced takes any layout of 16-bit elements. The general variant spends longer on their addresses than memory does on them.
+func (*ElementwiseKernel) sliced(v Variant) Variant { return v.with(0, 0, 0, sliceCount, 1) }
 
 // packed takes aligned operands of whole packets at unit stride; if flat, with no tables and no third dimension.
 func (e *ElementwiseKernel) packed(t *target, v Variant, broadcast int, flat bool) Variant {

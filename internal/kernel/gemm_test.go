@@ -68,6 +68,7 @@ func TestPipelinesForOneShapeFollowTheModel(t *testing.T) {
 		// The gaps are between lines and between problems. Every size leaves some problems to the pipeline for any shape.
 		shapes := []struct{ m, n, k, turned, lineGap, batchGap int }{
 			{7, 3, 5, 0, 0, 0}, {11, 9, 13, 1, 0, 1}, {8, 12, 4, 2, 4, 4}, {2, 31, 5, 3, 1, 0}, {6, 6, 6, 0, 0, 4}, {32, 32, 32, 0, 0, 0}, {47, 40, 9, 2, 0, 0},
+			{9, 10, 27, 1, 0, 0},
 		}
 		if r.Kind == vk.CPU {
 			shapes = shapes[:2+2*oneIf(r.isThorough(job))]

@@ -77,7 +77,7 @@ func (m *Matvec) stage(blank Variant, solves bool) staged {
 		}
 		teams := min(room, max(smallGroup/span, 1))
 		passes := max(min(room/teams, mostPasses, packets*perPacket(t)/rounds, span), 1)
-		lanes := max(ceilDiv(span, mostRows), min(banks/(teams*passes), span/passes))
+		lanes := max(ceilDiv(span, mostRows), min(banks<<oneIf(t.IsComplex())/(teams*passes), span/passes))
 		mode := int(a.flags()/flagGrows) | oneIf(a.Conjugated)<<6 | int(scalarFlags(&m.Scalars)/flagDeviceAlpha)<<7
 		for i, on := range []bool{solves, stretches, triangle, tight, a.Table, m.Y.Table} {
 			mode |= oneIf(on) << (9 + i)

@@ -1,4 +1,5 @@
 // Substitution multiplies by a pivot's reciprocal, which takes the division out of the chain from one unknown to the next.
+// Unlike newton.glsl's Divisor, it is correctly rounded, and as in BLAS an infinite pivot gives zeros.
 #include "lib/divide.glsl"
 
 // The reciprocal is factor·scale. The scale is a power of two that keeps the factor in range, and mostly 1.

@@ -2,12 +2,14 @@
 uint unitIndex(uint nth) { return (gl_WorkGroupID.x * UNITS + nth) * GROUP + gl_LocalInvocationID.x; }
 
 // Units past the end repeat the last, so that no load hides behind a bounds test.
-uvec3 pointOf(uint nth) {
-    uint unit = min(unitIndex(nth), args.units - 1);
+uvec3 pointAt(uint unit) {
+    unit = min(unit, args.units - 1);
     uint column = quotient(unit, args.columnUnits, args.columnMagic);
     uint batch = FLAT ? 0 : quotient(column, args.columns, args.batchMagic);
     return uvec3(unit - column * args.columnUnits, column - batch * args.columns, batch);
 }
+
+uvec3 pointOf(uint nth) { return pointAt(unitIndex(nth)); }
 
 #ifdef STEPS_OF
 uint64_t offsetOf(uint operand, uvec3 point) {

@@ -12,10 +12,17 @@ layout(constant_id = 2) const uint BROADCAST = 0;
 layout(constant_id = 3) const bool FLAT = false;
 // The units for each invocation.
 layout(constant_id = 4) const uint UNITS = 1;
+#if defined(SLICES) && SIZE == 2
+// The block is the first of UNITS slices, and an invocation has the same point of each. Its addresses then follow by additions.
+layout(constant_id = 5) const bool SLICED = false;
+const uint MOST_UNITS = 8;
+#else
+const bool SLICED = false;
+const uint MOST_UNITS = 4;
+#endif
 
 const uint OPERANDS = (READS | WRITES) >= 4 ? 3 : (READS | WRITES) >= 2 ? 2 : 1;
 // A unit is a packet, or in the general variant one element.
-const uint MOST_UNITS = 4;
 const uint PER_UNIT = PACKED ? V : 1;
 
 struct Operand {
@@ -60,13 +67,25 @@ Address addressOf(uint operand, uvec3 point) {
     return located(args.operands[operand].start, point.z, !FLAT && FLAG(TABLES)) + offsetOf(operand, point);
 }
 
+// The flags say along which dimension the slices follow each other, and by how much the last is shorter.
+uint slicedDimension() { return bitfieldExtract(args.flags, 15, 2); }
+uvec3 toNextSlice() { return mix(uvec3(0), pointAt(args.units) + 1, equal(uvec3(0, 1, 2), uvec3(slicedDimension()))); }
+
+bool isInSlice(uint nth) {
+    uint lacking = nth + 1 < UNITS ? 0 : args.flags >> 17;
+    return lacking == 0 || along(toNextSlice() - pointAt(gl_GlobalInvocationID.x), slicedDimension()) > lacking;
+}
+
+bool exists(uint nth) { return SLICED ? gl_GlobalInvocationID.x < args.units && isInSlice(nth) : unitIndex(nth) < args.units; }
+uvec3 ownPoint(uint nth) { return SLICED ? pointAt(gl_GlobalInvocationID.x) + (isInSlice(nth) ? nth : 0) * toNextSlice() : pointOf(nth); }
+
 bool has(uint set, uint operand) { return ((set >> operand) & 1) != 0; }
 
 bool isWhole(uint operand) { return PACKED && !has(BROADCAST, operand); }
 
 // One element at a time, so that the long careful arithmetic is compiled once.
 void redo(uint nth) {
-    uvec3 point = pointOf(nth);
+    uvec3 point = ownPoint(nth);
     T factors[FACTORS];
     prepare(point, factors);
     ROLLED(i, PER_UNIT) {
@@ -104,7 +123,7 @@ bool work(T factors[FACTORS], Address at[OPERANDS], uvec4 inputs[OPERANDS]) {
 void main() {
     uvec3 points[MOST_UNITS];
     Address at[MOST_UNITS][OPERANDS];
-    EACH_UNIT(u) points[u] = pointOf(u);
+    EACH_UNIT(u) points[u] = ownPoint(u);
     if (!FLAT && FLAG(TABLES)) {
         EACH_UNIT(u) UNROLL(o, OPERANDS) at[u][o] = member(args.operands[o].start, points[u].z);
     } else {
@@ -114,13 +133,14 @@ void main() {
     uvec4 inputs[MOST_UNITS][OPERANDS];
     EACH_UNIT(u) UNROLL(o, OPERANDS) {
         at[u][o] += offsetOf(o, points[u]);
+        if (SLICED && u > 0) at[u][o] = at[u - 1][o] + (isInSlice(u) ? advanced(offsetOf(o, toNextSlice()), toNextSlice().z, args.operands[o].start.batch) : 0);
         inputs[u][o] = !has(READS, o) ? uvec4(0) : isWhole(o) ? PacketIn(at[u][o]).value : loadOne(at[u][o]);
     }
 
     uint toRedo = 0;
     EACH_UNIT(u) {
         T factors[FACTORS];
-        if (prepare(points[u], factors) && unitIndex(u) < args.units && !work(factors, at[u], inputs[u])) toRedo |= 1 << u;
+        if (prepare(points[u], factors) && exists(u) && !work(factors, at[u], inputs[u])) toRedo |= 1 << u;
     }
     if (WATCH && toRedo != 0) {
         careful = true;

@@ -89,6 +89,7 @@ func init() {
 	defineAccess("ds_add_rtn", "u32", 3, 1, sharedAdd)
 	defineAccess("ds_add", "u32", 2, 0, sharedAdd)
 	defineAccess("ds_max", "u32", 2, 0, sharedAtomic(func(a, b uint32) uint32 { return max(a, b) }))
+	defineAccess("ds_min", "u32", 2, 0, sharedAtomic(func(a, b uint32) uint32 { return min(a, b) }))
 	define("ds_append", opcode{run: sharedAppend, kinds: []kind{bits32}, outputs: 1, modifiers: accessModifiers})
 	defineAccess("flat_atomic", "umax", 2, 0, atomicMax)
 	defineAccess("global_atomic", "umax max_u32", 3, 0, atomicMax)

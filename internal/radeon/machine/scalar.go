@@ -142,4 +142,5 @@ func defineScalarArithmetic() {
 	defineQuiet("s_pack_ll_b32_b16", func(a, b uint32) uint32 { return a&0xffff | b<<16 })
 	defineQuiet("s_mul_i32", func(a, b uint32) uint32 { return a * b })
 	defineQuiet("s_mul_hi_u32", func(a, b uint32) uint32 { return uint32(uint64(a) * uint64(b) >> 32) })
+	defineQuiet("s_mul_hi_i32", func(a, b uint32) uint32 { return uint32(int64(int32(a)) * int64(int32(b)) >> 32) })
 }
