@@ -7,7 +7,8 @@
 
 const uint DIAGONAL_BLOCKS = 1 << 27;
 // The invocations stand in a square, and each has the same element of every tile. The rows below follow the block's.
-const uint SIDE = 16, TILES = SIZE == 16 ? 2 : 4, WIDTH = SIDE * TILES;
+layout(constant_id = 1) const uint TILES = 1;
+const uint SIDE = 16, WIDTH = SIDE * TILES;
 
 shared T told[2][SIDE][2 * TILES];
 shared uint firstFailure;

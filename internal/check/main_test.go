@@ -61,6 +61,8 @@ var sample = sync.OnceValue(func() map[*routine.Signature]bool {
 			name = runtime.FuncForPC(job.Pointer()).Name()
 		} else if triangular, ok := job.Interface().(kernel.Triangular); ok {
 			name = fmt.Sprint(name, triangular.Vector, triangular.Solves)
+		} else if job.Kind() == reflect.Slice {
+			name = fmt.Sprint(name, c.Routine.Solver)
 		} else if k := job.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, "kernel") }); k.IsValid() {
 			name = k.Elem().FieldByName("Name").String()
 		} else if steps := job.FieldByName("Jobs"); steps.IsValid() {

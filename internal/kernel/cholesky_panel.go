@@ -5,13 +5,21 @@ import (
 	"github.com/vkblas/vkblas/vk"
 )
 
-var panelKernel = define(Kernel{Name: "cholesky_panel", MayFuse: true, Types: classicTypes, unrolls: true, limits: func(Variant) Limits { return Limits{Waves: 2} }})
+var panelKernel = define(Kernel{
+	Name: "cholesky_panel", MayFuse: true, Types: classicTypes, constants: []string{"tiles"}, unrolls: true, limits: func(Variant) Limits { return Limits{Waves: 2} },
+	variants: func(_ *target, v Variant) []Variant { return []Variant{panelVariant(v)} },
+})
+
+func panelVariant(blank Variant) Variant {
+	const tileSide = 16
+	return blank.with(choleskyWidth(blank.input()) / tileSide)
+}
 
 // byPanels says that a matrix is so large that few are factored at once, and the time is that of the chain from one column to the next.
 // Panels shorten that chain, for some repeated work. They have other bits, so the size of the batch must not decide.
 func (s *Solver) byPanels() bool { return s.A.Rows >= 512 }
 
-// choleskyWidth is that of shaders/cholesky_panel.comp.
+// choleskyWidth keeps an invocation within 128 registers.
 func choleskyWidth(t dtype.Type) int { return 64 >> (t.Size() / 16) }
 
 // choleskyPanel works out A's first columns below their diagonal block, which it leaves as it was. Or it factors every such block.
@@ -24,7 +32,7 @@ func (*choleskyPanel) Workspace(*Launcher) int { return 0 }
 
 func (p *choleskyPanel) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	const flagDiagonalBlocks = flagFuses << 1
-	pipeline, err := l.pipeline(l.blank(panelKernel, p.Type.String()))
+	pipeline, err := l.pipeline(panelVariant(l.blank(panelKernel, p.Type.String())))
 	if err != nil {
 		return nil, err
 	}

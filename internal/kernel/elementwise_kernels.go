@@ -46,6 +46,7 @@ const packedAt, unitsAt = 0, 3
 
 func (e ElementwiseKernel) define(k Kernel) *ElementwiseKernel {
 	k.constants = []string{"packed", "broadcast", "flat", "units", "sliced"}
+	k.unrolls = e.slices
 	k.variants = func(t *target, v Variant) []Variant {
 		all := []Variant{e.general(v)}
 		if e.slices && v.is16Bit() {

@@ -16,9 +16,11 @@ layout(constant_id = 4) const uint UNITS = 1;
 // The block is the first of UNITS slices, and an invocation has the same point of each. Its addresses then follow by additions.
 layout(constant_id = 5) const bool SLICED = false;
 const uint MOST_UNITS = 8;
+#define EACH_UNIT(u) UNROLL(u, UNITS)
 #else
 const bool SLICED = false;
 const uint MOST_UNITS = 4;
+#define EACH_UNIT(u) UNROLL(u, MOST_UNITS) if (u < UNITS)
 #endif
 
 const uint OPERANDS = (READS | WRITES) >= 4 ? 3 : (READS | WRITES) >= 2 ? 2 : 1;
@@ -117,8 +119,6 @@ bool work(T factors[FACTORS], Address at[OPERANDS], uvec4 inputs[OPERANDS]) {
     }
     return true;
 }
-
-#define EACH_UNIT(u) UNROLL(u, MOST_UNITS) if (u < UNITS)
 
 void main() {
     uvec3 points[MOST_UNITS];
