@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -62,11 +63,11 @@ func (a *app) sweep(cmd *cobra.Command, f *sweepFlags) error {
 	text := textBeside(cmd, f.json, f.chart, f.markdown)
 	f.Progress = func(r *sweep.Report, row *sweep.Row) { r.PrintRow(text, row) }
 	report, err := a.sweepReport(cmd, f)
-	if err != nil {
+	if report == nil || len(report.Rows) == 0 {
 		return err
 	}
 	report.PrintSummary(text)
-	err = report.Err()
+	err = cmp.Or(report.Err(), err)
 	return errors.Join(err, f.json.write(cmd, report, err), f.markdown.save(cmd, err, report.WriteMarkdown), f.chart.save(cmd, err, report.WriteSVG))
 }
 

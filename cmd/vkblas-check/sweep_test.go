@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"os"
@@ -39,6 +40,27 @@ func TestSweepThenDrawFromItsReport(t *testing.T) {
 	require.NoError(t, os.WriteFile(saved, []byte(wrong), 0o600))
 	code, _, _ = runSweep(t, "--from", saved)
 	assert.Equal(t, exitWrong, code)
+}
+
+func TestAnInterruptedSweepKeepsItsRows(t *testing.T) {
+	saved, old := filepath.Join(t.TempDir(), "sweep.json"), filepath.Join(t.TempDir(), "old.md")
+	require.NoError(t, os.WriteFile(old, []byte("kept"), 0o600))
+	cmd := program(t, "sweep", "--set=all", "--bytes=65536", "--json", saved, "--markdown", old)
+	stdout, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	require.True(t, bufio.NewScanner(stdout).Scan(), "the heading comes with the first rows")
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	require.Error(t, cmd.Wait())
+	assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
+	contents, err := os.ReadFile(old)
+	require.NoError(t, err)
+	assert.Equal(t, "kept", string(contents))
+
+	code, tables, text := runSweep(t, "--from", saved, "--markdown=-")
+	assert.Equal(t, exitCannotRun, code)
+	assert.Regexp(t, `(?s)\| copy \|.* 0 failed.*; \d{4} more were not run`, tables)
+	assert.Contains(t, text, "the sweep was cut short")
 }
 
 func TestSweepCanForceTheGuard(t *testing.T) {

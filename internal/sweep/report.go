@@ -30,7 +30,9 @@ type Report struct {
 	RoofGFLOPS map[string]float64 `json:"roof_gflops,omitempty"`
 	// Seed is that of the random shapes.
 	Seed uint64 `json:"seed,omitempty"`
-	Rows []*Row `json:"rows"`
+	// NotRun counts the rows that a sweep which was cut short did not finish.
+	NotRun int    `json:"not_run,omitempty"`
+	Rows   []*Row `json:"rows"`
 }
 
 // Target holds the least share of the roof and the least speed relative to the peer. Zero sets none.
@@ -221,13 +223,15 @@ func (r *Report) failures() int {
 	return len(r.where(func(row *Row) bool { return row.Failure != "" }))
 }
 
-// Err reports rows that failed. It wraps [harness.ErrWrong] if one of them ran and was wrong.
+// Err reports rows that failed or were not run. It wraps [harness.ErrWrong] if one of them ran and was wrong.
 func (r *Report) Err() error {
 	switch {
 	case slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Wrong }):
 		return fmt.Errorf("%d rows failed: %w", r.failures(), harness.ErrWrong)
 	case r.failures() > 0:
 		return fmt.Errorf("%d rows could not run", r.failures())
+	case r.NotRun > 0:
+		return fmt.Errorf("the sweep was cut short, with %d rows to go", r.NotRun)
 	}
 	return nil
 }

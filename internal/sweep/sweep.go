@@ -95,6 +95,7 @@ type runner struct {
 }
 
 // Run makes a sweep on the handle's device. A row that fails does not end it: see [Report.Err].
+// The end of ctx does, and then the rows that are ready come with its error.
 func Run(ctx context.Context, h *engine.Handle, options Options) (*Report, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
@@ -148,6 +149,7 @@ func (r *runner) runAll(ctx context.Context, trials []trial) error {
 	for i, t := range trials {
 		row := r.run(ctx, t)
 		if err := ctx.Err(); err != nil {
+			r.report.NotRun = len(trials) - len(r.report.Rows)
 			return err
 		}
 		if t.set == Sets[0] {

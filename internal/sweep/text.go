@@ -85,15 +85,19 @@ func (r *Report) PrintRow(w io.Writer, row *Row) {
 
 func (r *Report) inSet(set string) *Report {
 	part := *r
-	part.Rows = r.where(func(row *Row) bool { return row.Set == set })
+	part.Rows, part.NotRun = r.where(func(row *Row) bool { return row.Set == set }), 0
 	return &part
 }
 
 func (r *Report) tally() string {
 	count := func(keep func(*Row) bool) int { return len(r.where(keep)) }
-	return fmt.Sprintf("%d rows, %d missed a target, %d failed, %d skipped, %d with a note", len(r.Rows),
+	tally := fmt.Sprintf("%d rows, %d missed a target, %d failed, %d skipped, %d with a note", len(r.Rows),
 		count(func(row *Row) bool { return row.Missed }), r.failures(),
 		count(func(row *Row) bool { return row.Skipped != "" }), count(func(row *Row) bool { return row.Note != "" }))
+	if r.NotRun > 0 {
+		tally += fmt.Sprintf("; %d more were not run", r.NotRun)
+	}
+	return tally
 }
 
 // PrintSummary prints the counts of each set, and of all.
