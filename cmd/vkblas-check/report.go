@@ -8,11 +8,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/vkblas/vkblas/internal/check"
 	"github.com/vkblas/vkblas/internal/harness"
 	"github.com/vkblas/vkblas/internal/sweep"
 )
@@ -21,66 +22,104 @@ const defaultReport = "vkblas-report.md"
 
 func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "report", Short: "Validate and time the device, and write a page for a bug report", Args: cobra.NoArgs}
-	page := addOutput(cmd, "markdown", "write the page, in place of "+defaultReport+",")
+	file := addOutput(cmd, "markdown", "write the page, in place of "+defaultReport+",")
 	f := checkFlags{level: "quick"}
 	f.addFilters(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if _, err := os.Lstat(defaultReport); page.path == "" && err == nil {
+		if _, err := os.Lstat(defaultReport); file.path == "" && err == nil {
 			return fmt.Errorf("%s is here already: move it, or name a file with --markdown", defaultReport)
 		}
-		page.path = cmp.Or(page.path, defaultReport)
+		file.path = cmp.Or(file.path, defaultReport)
 		plan, err := f.plan(false)
-		if err = cmp.Or(err, prepare("", page)); err != nil {
+		if err = cmp.Or(err, prepare("", file)); err != nil {
 			return err
 		}
-		report, verdict := a.check(cmd, plan, page.text(cmd))
-		if report == nil {
-			return verdict
+		page, text := newOwnersPage(), file.text(cmd)
+		devices, _ := a.printedBy(cmd, io.Discard, "devices") // the check meets the same fault, and names it
+		page.add("Device", devices)
+		report, err := a.check(cmd, plan, text)
+		if report != nil {
+			var faults strings.Builder
+			report.PrintFaults(&faults)
+			page.add("Validation", f.narrowing()+faults.String())
 		}
-		fmt.Fprintf(page.text(cmd), "%v. Timing comes next.\n", report.Counts)
-		speeds, err := a.headlineSpeeds(cmd)
-		err = errors.Join(verdict, err)
-		if saveErr := page.save(cmd, err, func(w io.Writer) error { return writePage(w, report, speeds) }); saveErr != nil {
-			return errors.Join(err, saveErr)
+		if report != nil && cmd.Context().Err() == nil {
+			fmt.Fprintf(text, "%v. Timing comes next.\n", report.Counts)
+			speeds, timingErr := a.printedBy(cmd, cmd.ErrOrStderr(), "sweep", "--set="+sweep.HeadlineSet)
+			page.add("Speed", speeds)
+			err = errors.Join(err, timingErr)
 		}
-		fmt.Fprintln(page.text(cmd), "Wrote", page.path)
+		page.addOutcome(err, cmd.Context().Err() != nil)
+		if saveErr := file.save(cmd, err, page.writeTo); saveErr != nil {
+			return errors.Join(err, saveErr, page.writeTo(text))
+		}
+		fmt.Fprintln(text, "Wrote", file.path)
 		return err
 	}
 	return cmd
 }
 
-// headlineSpeeds is the sweep's table, as far as it got. It has a process of its own, so that a crash does not lose the page.
-func (a *app) headlineSpeeds(cmd *cobra.Command) (string, error) {
+// narrowing is a line that names the filters, if there are any.
+func (f *checkFlags) narrowing() string {
+	if names := slices.Concat(f.functions, f.types); names != nil {
+		return "Only " + strings.Join(names, ", ") + ":\n"
+	}
+	return ""
+}
+
+// printedBy is a command's output, as far as it got. It has a process of its own, so that a crash does not lose the page.
+func (a *app) printedBy(cmd *cobra.Command, stderr io.Writer, args ...string) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	timing := exec.CommandContext(cmd.Context(), self, "sweep", "--set="+sweep.HeadlineSet, "--device="+a.config.Device)
-	timing.Stderr = cmd.ErrOrStderr()
-	table, err := timing.Output()
-	switch {
-	case err == nil:
-		return string(table), nil
-	case timing.ProcessState.ExitCode() == exitWrong:
-		return string(table), fmt.Errorf("%w in a call that was timed", harness.ErrWrong)
-	default:
-		return string(table) + "The timing did not end well.\n", fmt.Errorf("the timing: %w", err)
+	child := exec.CommandContext(cmd.Context(), self, append(args, "--device="+a.config.Device)...)
+	child.Stderr = stderr
+	printed, err := child.Output()
+	if child.ProcessState.ExitCode() == exitWrong {
+		err = harness.ErrWrong
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", args[0], err)
+	}
+	return string(printed), err
+}
+
+// ownersPage holds only what describes the device and its results, so no name of a user or a file.
+type ownersPage struct{ text bytes.Buffer }
+
+func newOwnersPage() *ownersPage {
+	var page ownersPage
+	fmt.Fprintf(&page.text, "# vkblas %s, built with %s\n", version(), platform())
+	return &page
+}
+
+// absolutePath ends at a colon, since a path may have spaces.
+var absolutePath = regexp.MustCompile(`(?m)(^|[\s"'(=])(/|[A-Za-z]:\\)[^:\n]*`)
+
+func (p *ownersPage) add(title, text string) {
+	if text == "" {
+		return
+	}
+	fmt.Fprintf(&p.text, "\n## %s\n\n", title)
+	// Indented, a driver's words cannot be taken for markup.
+	for line := range strings.Lines(strings.Trim(text, "\n") + "\n") {
+		p.text.WriteString("    " + absolutePath.ReplaceAllString(line, "$1(a file)"))
 	}
 }
 
-// writePage holds only what describes the device and its results, so no name of a user or a file.
-func writePage(w io.Writer, report *check.Report, speeds string) error {
-	var page, features, results bytes.Buffer
-	printFeatures(&features, report.Device)
-	report.PrintFaults(&results)
-	fmt.Fprintf(&page, "# vkblas %s, built with %s\n", version(), platform())
-	for _, section := range [][2]string{{"Device", features.String()}, {"Validation", results.String()}, {"Speed", speeds}} {
-		fmt.Fprintf(&page, "\n## %s\n\n", section[0])
-		// Indented, a driver's words cannot be taken for markup.
-		for line := range strings.Lines(strings.Trim(section[1], "\n") + "\n") {
-			page.WriteString("    " + line)
-		}
+func (p *ownersPage) addOutcome(err error, interrupted bool) {
+	switch {
+	case interrupted:
+		p.add("Outcome", "Interrupted.")
+	case err != nil:
+		p.add("Outcome", "FAILED: "+err.Error())
+	default:
+		p.add("Outcome", "Passed.")
 	}
-	_, err := page.WriteTo(w)
+}
+
+func (p *ownersPage) writeTo(w io.Writer) error {
+	_, err := w.Write(p.text.Bytes())
 	return err
 }

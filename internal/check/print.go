@@ -23,7 +23,11 @@ func (report *Report) Print(out io.Writer) {
 		for _, d := range report.Digests {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", d.Routine, d.Digest, d.verdict())
 		}
-		fmt.Fprintf(table, "overall\t%s\t%s\n", report.Digest.Digest, report.verdict())
+		verdict := report.verdict()
+		if report.NotRun > 0 {
+			verdict += ", as far as it ran"
+		}
+		fmt.Fprintf(table, "overall\t%s\t%s\n", report.Digest.Digest, verdict)
 	}
 	_ = table.Flush() // as with all printing
 	for _, failure := range report.Failures {
