@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// This file is the order of operations of docs/numerics.md, bit for bit. It knows
+// This file is the order of operations of docs/arithmetic.md, bit for bit. It knows
 // nothing of workgroups, subgroups, dispatches or memory.
 
 type float interface{ float32 | float64 }

@@ -13,7 +13,7 @@ const tilePackets = 4
 // neighbours first, and a missing leaf changes nothing. So the tree can be cut
 // between invocations, workgroups and dispatches at any level.
 //
-// docs/numerics.md describes this order, and model_test.go is a bit-exact model.
+// docs/arithmetic.md describes this order, and model_test.go is a bit-exact model.
 type order struct{ lanes, tiles int }
 
 // lanesFor gives each lane four to eight tiles, so that the tree is a small part

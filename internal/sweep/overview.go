@@ -55,7 +55,7 @@ func (r *Report) Misses() string {
 		}
 		var beside, worst string
 		if slices.Sort(ratios); ratios != nil {
-			beside = times(ratios[0]) + ", " + times(ratios[len(ratios)/2])
+			beside = times(ratios[0]) + ", " + times((ratios[(len(ratios)-1)/2]+ratios[len(ratios)/2])/2)
 		}
 		if missed != nil {
 			row := slices.MinFunc(missed, func(a, b *Row) int { return cmp.Compare(a.attained(), b.attained()) })

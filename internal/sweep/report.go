@@ -174,7 +174,8 @@ func (row *Row) misses() (misses []miss) {
 	t := row.Target
 	atLeast := func(name string, got, want float64) {
 		if got < want {
-			misses = append(misses, miss{got / want, fmt.Sprintf("%s %.3f < %.2f", name, got, want)})
+			// A narrow miss must not be rounded up to its target.
+			misses = append(misses, miss{got / want, fmt.Sprintf("%s %.3f < %.2f", name, min(got, want-0.001), want)})
 		}
 	}
 	if atLeast("roof", row.Share, t.Share); row.PeerUS != nil {

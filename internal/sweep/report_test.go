@@ -42,6 +42,12 @@ func TestMissesAreMarkedAndAreNoError(t *testing.T) {
 	assert.NoError(t, r.Err())
 }
 
+func TestTheTableOfMissesHasTheMedianAndTheWorstRow(t *testing.T) {
+	r := example()
+	r.Rows[1].PeerRatio = 0.9799
+	assert.Contains(t, r.Misses(), `| large | f32, f64 | 1 of 2 | 0.98×, 1.49× | f64 dot, 134217728: peer 0.979 \< 0.98 |`)
+}
+
 func TestPeersCopyRaisesTheRoofUnlessItWasWrong(t *testing.T) {
 	var r Report
 	r.raiseRoof(&Row{Bytes: 1e9, US: 1000, PeerUS: new(500.0)})
@@ -106,7 +112,7 @@ func TestProductsAreHeldToTheLowerRoofAndTheirOwnTargets(t *testing.T) {
 		assert.InDelta(t, test.share, row.Share, 1e-9, i)
 		assert.Equal(t, test.missed, row.Missed, i)
 	}
-	assert.Contains(t, r.randomVerdict(), "mean of 0.794× the peer, and 0.50× at the least. MISS")
+	assert.Contains(t, r.randomVerdict(), "mean of 0.794× the peer, and 0.50× at the least. The mean misses")
 }
 
 func TestACallThroughCIsHeldToTheSameThroughGo(t *testing.T) {

@@ -118,7 +118,7 @@ func (r *Report) randomVerdict() string {
 	}
 	verdict := fmt.Sprintf("\nRandom shapes: a geometric mean of %.3f× the peer, and %.2f× at the least.", mean, least)
 	if mean < randomMeanTarget {
-		verdict += fmt.Sprintf(" MISS mean < %.2f", randomMeanTarget)
+		verdict += fmt.Sprintf(" The mean misses its target of %.2f×.", randomMeanTarget)
 	}
 	return verdict + "\n"
 }

@@ -49,7 +49,7 @@ make() { command make -C "$REPOSITORY" --dry-run "$@" >/dev/null; }
 vkblas-check() {
 	local short=() arguments=("${@/#cublas/}")
 	case "$*" in
-	tune | report | *--json\ docs/*) short=(--help) ;;
+	tune | *--json\ docs/*) short=(--help) ;;
 	stress*) short=(--duration 1ns --seed 7) ;;
 	bench*) short=(-i 1 -j 0) ;;
 	sweep\ --from* | devices* | --case* | -f*) ;;
