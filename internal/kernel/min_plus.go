@@ -23,8 +23,8 @@ func (*MinPlus) Workspace(*Launcher) int { return 0 }
 // Append implements Job.
 func (m *MinPlus) Append(l *Launcher, commands []vk.Command, _ uint64) ([]vk.Command, error) {
 	const flagSums, flagTurned Flags = 1 << 15, 1 << 16
-	// D carries the result from one pass over k to the next.
-	const side, pass = 64, 1 << 15
+	// D carries the result from one pass over k to the next. Lavapipe cuts a pass of over 31,776 terms short.
+	const side, pass = 64, 3 << 13
 	g := m.Gemm
 	pipeline, err := l.pipeline(l.blank(minPlusKernel, g.Input.String()))
 	if err != nil {
