@@ -97,9 +97,11 @@ const mostWhole = 1 << 30
 
 func (j *Job) toCase(device vk.Info) harness.Case {
 	call := &j.Call
+	// A solver refuses a null pointer even where it has nothing to do.
+	needsNoMemory := call.IsEmpty() && !call.Routine.Solver
 	c := harness.Case{
 		Routine: call.Routine, Signature: call.Signature(), Form: call.Form, Ints: call.Ints,
-		API64: call.API64, Portable: call.Portable, SameInputs: j.SameOperands, Null: call.IsEmpty(),
+		API64: call.API64, Portable: call.Portable, SameInputs: j.SameOperands, Null: needsNoMemory,
 		Data: map[string]harness.Kind{"hpl": harness.HPL, "rand_int": harness.RandInt, "trig_float": harness.TrigFloat}[j.Initialization],
 	}
 	for i, o := range call.Operands {

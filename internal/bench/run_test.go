@@ -307,3 +307,20 @@ Skipped, since vkblas lacks them:
          1 "asum" for f64_r on this device
 $`, remarks.String())
 }
+
+func TestACallWithASizeOfZeroRuns(t *testing.T) {
+	h := open(t, engine.Config{})
+	for _, r := range routine.All {
+		for _, size := range r.Ints {
+			if !size.IsSize() {
+				continue
+			}
+			ints := harness.Sizes(3, 3, 2)
+			*size.In(&ints) = 0
+			c := harness.NewCase(r.Signatures[0], routine.StridedBatched, ints)
+			job := Job{Call: *c.Shape(), Settings: Settings{Initialization: "hpl", Iters: 1}}
+			_, err := job.measure(t.Context(), h)
+			assert.NoError(t, err, "%s with %s = 0", r.Name, size.Name)
+		}
+	}
+}
