@@ -53,6 +53,24 @@ func program(t *testing.T, args ...string) *exec.Cmd {
 	return cmd
 }
 
+func programWithoutADriver(t *testing.T, args ...string) *exec.Cmd {
+	cmd, nothing := program(t, args...), filepath.Join(t.TempDir(), "none.json")
+	cmd.Env = append(cmd.Env, "VK_ICD_FILENAMES="+nothing, "VK_DRIVER_FILES="+nothing)
+	return cmd
+}
+
+// interrupt starts cmd, and sends it Ctrl-C after its first line.
+func interrupt(t *testing.T, cmd *exec.Cmd) {
+	t.Helper()
+	stdout, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	require.True(t, bufio.NewScanner(stdout).Scan(), "it names the device once it is under way")
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	require.Error(t, cmd.Wait())
+	assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
+}
+
 func execute(t *testing.T, a *app, args ...string) (exitCode int, stdout, stderr string) {
 	var out, errOut strings.Builder
 	exitCode = run(t.Context(), a, args, &out, &errOut)
@@ -141,10 +159,8 @@ func TestDevicesListsFeaturesAndLimits(t *testing.T) {
 }
 
 func TestWithoutADriverTheMessageNamesThePackage(t *testing.T) {
-	nothing := filepath.Join(t.TempDir(), "none.json")
 	for _, args := range [][]string{{}, {"devices"}, {"stress"}} {
-		cmd := program(t, args...)
-		cmd.Env = append(cmd.Env, "VK_ICD_FILENAMES="+nothing, "VK_DRIVER_FILES="+nothing)
+		cmd := programWithoutADriver(t, args...)
 		output, _ := cmd.CombinedOutput()
 		assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode(), args)
 		assert.Contains(t, string(output), "install mesa-vulkan-drivers", args)
@@ -157,13 +173,7 @@ func TestInterruptEndsCleanly(t *testing.T) {
 		cmd := program(t, args...)
 		var stderr strings.Builder
 		cmd.Stderr = &stderr
-		stdout, err := cmd.StdoutPipe()
-		require.NoError(t, err)
-		require.NoError(t, cmd.Start())
-		require.True(t, bufio.NewScanner(stdout).Scan(), "it names the device once it is under way")
-		require.NoError(t, cmd.Process.Signal(os.Interrupt))
-		require.Error(t, cmd.Wait())
-		assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
+		interrupt(t, cmd)
 		assert.Contains(t, stderr.String(), "vkblas-check: interrupted\n")
 	}
 	saved, err := os.ReadFile(path)

@@ -33,10 +33,9 @@ func TestReportHasTheDeviceItsFaultsAndItsSpeeds(t *testing.T) {
 
 func TestAReportWithoutADriverSaysSoAndReplacesNoOlderOne(t *testing.T) {
 	const outcome = `## Outcome\n\n    FAILED: .*install mesa-vulkan-drivers`
-	path, nothing := filepath.Join(t.TempDir(), "page.md"), filepath.Join(t.TempDir(), "none.json")
+	path := filepath.Join(t.TempDir(), "page.md")
 	report := func() (printed, page string) {
-		cmd := program(t, "report", "--markdown", path)
-		cmd.Env = append(cmd.Env, "VK_ICD_FILENAMES="+nothing, "VK_DRIVER_FILES="+nothing)
+		cmd := programWithoutADriver(t, "report", "--markdown", path)
 		output, _ := cmd.Output()
 		assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
 		saved, err := os.ReadFile(path)

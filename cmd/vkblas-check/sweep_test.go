@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"os"
@@ -45,14 +44,7 @@ func TestSweepThenDrawFromItsReport(t *testing.T) {
 func TestAnInterruptedSweepKeepsItsRows(t *testing.T) {
 	saved, old := filepath.Join(t.TempDir(), "sweep.json"), filepath.Join(t.TempDir(), "old.md")
 	require.NoError(t, os.WriteFile(old, []byte("kept"), 0o600))
-	cmd := program(t, "sweep", "--set=all", "--bytes=65536", "--json", saved, "--markdown", old)
-	stdout, err := cmd.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, cmd.Start())
-	require.True(t, bufio.NewScanner(stdout).Scan(), "the heading comes with the first rows")
-	require.NoError(t, cmd.Process.Signal(os.Interrupt))
-	require.Error(t, cmd.Wait())
-	assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
+	interrupt(t, program(t, "sweep", "--set=all", "--bytes=65536", "--json", saved, "--markdown", old))
 	contents, err := os.ReadFile(old)
 	require.NoError(t, err)
 	assert.Equal(t, "kept", string(contents))
